@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.21)
+file(STRINGS codec/include/sprof42.h version_line REGEX "define SPROF42_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(sprof42 VERSION ${version} LANGUAGES C
+        DESCRIPTION "Reference codec and conformance suite for LLVM sample profiles")
+include(GNUInstallDirs)
+
+option(SPROF42_TESTS "Build the tests (needs cmocka and Python)" OFF)
+option(SPROF42_WERROR "Treat warnings as errors" OFF)
+set(SPROF42_SANITIZE "" CACHE STRING "Sanitizers for everything, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+                    -Wmissing-prototypes -Wvla $<$<BOOL:${SPROF42_WERROR}>:-Werror>)
+if(SPROF42_SANITIZE)
+  add_compile_options(-g -fsanitize=${SPROF42_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${SPROF42_SANITIZE})
+endif()
+if(SPROF42_TESTS)
+  include(cmake/Testing.cmake)
+endif()
+
+add_subdirectory(codec)
+foreach(part tools conformance fuzz golden tests)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
