@@ -1,0 +1,43 @@
+/* Reading a whole file, and replacing one without ever leaving it half written. */
+#ifndef SUPPORT_FILES_H
+#define SUPPORT_FILES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#define DEFAULT_MAX_INPUT (UINT64_C(4) << 30)
+
+struct input {
+    const char *data; /* not NUL-terminated; never NULL after success */
+    size_t size;
+    bool mapped;
+};
+
+/* Reads a file, or standard input for "-", of at most `limit` bytes (0: DEFAULT_MAX_INPUT).
+ * Prints nothing. Returns 0 or an errno value, EFBIG above the limit. */
+int input_read(const char *path, uint64_t limit, struct input *input);
+/* The same, but says what went wrong and returns an exit status. */
+int input_open(const char *path, uint64_t limit, struct input *input);
+/* Harmless after a failure. */
+void input_close(struct input *input);
+
+struct output {
+    FILE *stream;
+    const char *path;
+    char *target, *temporary; /* NULL where the bytes go straight to a device, pipe or descriptor */
+    int error;                /* of the first output_write() that failed */
+};
+
+/* Opens `path`, or standard output for NULL and "-". A regular file is written beside its place
+ * and renamed by output_commit(); a fatal signal or exit() removes the temporary file. `binary`
+ * output to a terminal is refused. One output may be open at a time. Returns an exit status. */
+int output_open(const char *path, bool binary, struct output *output);
+/* A write callback for sprof42_encode_to(), whose sink is the `struct output`. */
+bool output_write(void *output, const void *bytes, size_t size);
+/* Closes it. If any write to `stream` failed, says so and keeps the old file. An exit status. */
+int output_commit(struct output *output);
+/* Closes it and keeps the old file. */
+void output_discard(struct output *output);
+
+#endif

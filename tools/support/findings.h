@@ -1,0 +1,30 @@
+/* Findings as a compiler would print them. */
+#ifndef SUPPORT_FINDINGS_H
+#define SUPPORT_FINDINGS_H
+
+#include "support/escape.h"
+
+#include <sprof42.h>
+
+enum severity {
+    SEVERITY_ERROR,
+    SEVERITY_UNSUPPORTED,
+    SEVERITY_WARNING,
+    SEVERITY_NOTE,
+    SEVERITY_COUNT,
+};
+
+/* "error", "unsupported", "warning" or "note". */
+const char *severity_name(enum severity severity);
+/* What `check` gives a class by default. */
+enum severity severity_of(enum sprof42_class rule_class);
+/* "conforms", "nonconforming" or "unsupported", for what sprof42_check() returned. */
+const char *verdict_name(enum sprof42_status status);
+
+/* The message, the function and the rule, without the place and the severity. */
+void finding_describe(FILE *stream, enum escape_style style, const struct sprof42_finding *finding);
+/* "PATH:PLACE: SEVERITY: DESCRIPTION" and, except for a note, the fix on a second line. */
+void finding_print(FILE *stream, enum escape_style style, const char *path, enum severity severity,
+                   const struct sprof42_finding *finding);
+
+#endif

@@ -1,0 +1,30 @@
+/* From a path to a profile. */
+#ifndef SUPPORT_LOAD_H
+#define SUPPORT_LOAD_H
+
+#include "support/files.h"
+
+#include <sprof42.h>
+
+/* The context of the callbacks that narrate() installs. */
+struct narrator {
+    const char *path;
+    enum sprof42_tolerance tolerance;
+};
+
+/* `options` with callbacks that show progress and print findings about `path` on standard error:
+ * an error for what the tolerance refuses, a warning for what it lets through, and no notes on
+ * form. `narrator` must outlive the result. */
+struct sprof42_options narrate(const struct sprof42_options *options, const char *path,
+                               struct narrator *narrator);
+
+/* Reads and decodes a file within the tolerance of `options`, narrating. Returns an exit status,
+ * and with EXIT_DONE a profile. `info` may be NULL. */
+int profile_load(const char *path, const struct sprof42_options *options, struct sprof42_info *info,
+                 struct sprof42_profile **out);
+/* The same for a file that is only looked at: whatever can be decoded is taken, with a warning if
+ * it does not conform. */
+int profile_load_any(const char *path, const struct sprof42_options *options,
+                     struct sprof42_info *info, struct sprof42_profile **out);
+
+#endif

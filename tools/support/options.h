@@ -1,0 +1,64 @@
+/* Command-line options. Every function here exits through usage_error() on a bad value. */
+#ifndef SUPPORT_OPTIONS_H
+#define SUPPORT_OPTIONS_H
+
+#include <getopt.h>
+#include <sprof42.h>
+
+enum shared_option {
+    OPTION_MAX_INPUT = 0x1000,
+    OPTION_MAX_INFLATED,
+    OPTION_MAX_DEPTH,
+    OPTION_MAX_NAME,
+    OPTION_MAX_REPEATS,
+};
+
+/* clang-format off */
+/* The last rows of every option table. */
+#define OPTIONS_END {"help", no_argument, NULL, 'h'}, {NULL, 0, NULL, 0}
+
+/* Rows for a subcommand that reads profiles; pass what they yield to option_limit(). */
+#define LIMIT_OPTIONS \
+    {"max-input", required_argument, NULL, OPTION_MAX_INPUT}, \
+    {"max-inflated", required_argument, NULL, OPTION_MAX_INFLATED}, \
+    {"max-depth", required_argument, NULL, OPTION_MAX_DEPTH}, \
+    {"max-name", required_argument, NULL, OPTION_MAX_NAME}, \
+    {"max-repeats", required_argument, NULL, OPTION_MAX_REPEATS}
+
+#define LIMIT_HELP \
+    "Limits (SIZE is in bytes, or ends in K, M or G):\n" \
+    "  --max-input SIZE       of an input file (4G)\n" \
+    "  --max-inflated SIZE    of its compressed sections together (4G)\n" \
+    "  --max-depth N          nested inlinees, and frames in a context (1000)\n" \
+    "  --max-name SIZE        of a name (1M)\n" \
+    "  --max-repeats N        findings of one rule before the rest fold into one (3)\n"
+/* clang-format on */
+
+/* getopt_long() that also answers -h and --help with `help` and exits, and refuses unknown options.
+ * `letters` are the short options, such as "o:" or "". Returns -1 at the end. */
+int option_next(int argc, char **argv, const char *letters, const struct option *table,
+                const char *help);
+/* After the options: requires exactly `count` operands, called `what`, and returns the first. */
+char **option_operands(int argc, char **argv, int count, const char *what);
+
+/* The library's defaults, with a random hash seed. */
+struct sprof42_options options_default(void);
+/* If `option` is one of LIMIT_OPTIONS, stores `optarg` and returns true. */
+bool option_limit(int option, struct sprof42_options *options);
+
+/* In these, `name` is the option as the user knows it, such as "--top". */
+
+/* Decimal, or hexadecimal after 0x, from `min` to `max`. */
+uint64_t option_number(const char *name, const char *text, uint64_t min, uint64_t max);
+/* From 1 to `max`, with an optional K, M or G. */
+uint64_t option_size(const char *name, const char *text, uint64_t max);
+/* The index of `text` among `choices`, which end with NULL. */
+int option_choice(const char *name, const char *text, const char *const *choices);
+enum sprof42_format option_format(const char *name, const char *text);
+enum sprof42_format option_writable_format(const char *name, const char *text);
+/* A comma-separated list, as bits `1 << format`. */
+uint32_t option_formats(const char *name, const char *text);
+/* The value of --for. Exits with EXIT_NO_VERDICT for a release that was never run. */
+const struct sprof42_consumer *option_consumer(const char *text);
+
+#endif

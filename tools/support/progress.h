@@ -1,0 +1,12 @@
+/* One line of progress on standard error, if that is a terminal and the work takes a while. */
+#ifndef SUPPORT_PROGRESS_H
+#define SUPPORT_PROGRESS_H
+
+#include <stdint.h>
+
+/* Shows "LABEL: 42%". It limits its own rate, so call it as often as you like. */
+void progress_show(const char *label, uint64_t done, uint64_t total);
+/* Removes the line, if there is one. complain() and finding_print() do so themselves. */
+void progress_clear(void);
+
+#endif
