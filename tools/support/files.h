@@ -25,8 +25,9 @@ void input_close(struct input *input);
 struct output {
     FILE *stream;
     const char *path;
-    char *target, *temporary; /* NULL where the bytes go straight to a device, pipe or descriptor */
-    int error;                /* of the first output_write() that failed */
+    char *target;    /* `path` after following links */
+    char *temporary; /* NULL where the bytes go straight to a device, pipe or descriptor */
+    int error;       /* of the first output_write() that failed */
 };
 
 /* Opens `path`, or standard output for NULL and "-". A regular file is written beside its place

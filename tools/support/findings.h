@@ -6,6 +6,10 @@
 
 #include <sprof42.h>
 
+enum {
+    PLACE_SIZE = 48
+};
+
 enum severity {
     SEVERITY_ERROR,
     SEVERITY_UNSUPPORTED,
@@ -23,8 +27,12 @@ const char *verdict_name(enum sprof42_status status);
 
 /* The message, the function and the rule, without the place and the severity. */
 void finding_describe(FILE *stream, enum escape_style style, const struct sprof42_finding *finding);
-/* "PATH:PLACE: SEVERITY: DESCRIPTION" and, except for a note, the fix on a second line. */
+/* One line: "PATH:PLACE: SEVERITY: DESCRIPTION". */
 void finding_print(FILE *stream, enum escape_style style, const char *path, enum severity severity,
                    const struct sprof42_finding *finding);
+/* The line that follows it with the rule's fix. */
+void finding_print_fix(FILE *stream, enum escape_style style, const struct sprof42_rule *rule);
+/* Writes the place, such as "3:1", "0x34" or "section 2+0x10", or "" if there is none. */
+const char *finding_place(const struct sprof42_finding *finding, char out[PLACE_SIZE]);
 
 #endif

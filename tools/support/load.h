@@ -10,6 +10,8 @@
 struct narrator {
     const char *path;
     enum sprof42_tolerance tolerance;
+    bool only_looking;                /* nothing is written, so nothing is repaired or lost */
+    const struct sprof42_rule *fixed; /* the last rule whose fix was printed */
 };
 
 /* `options` with callbacks that show progress and print findings about `path` on standard error:

@@ -46,6 +46,12 @@ struct sprof42_options options_default(void);
 /* If `option` is one of LIMIT_OPTIONS, stores `optarg` and returns true. */
 bool option_limit(int option, struct sprof42_options *options);
 
+enum {
+    OPTION_ITEM_SIZE = 128
+};
+/* Takes the next item of a comma-separated value; false at the end. A long item is cut. */
+bool option_item(const char **list, char item[OPTION_ITEM_SIZE]);
+
 /* In these, `name` is the option as the user knows it, such as "--top". */
 
 /* Decimal, or hexadecimal after 0x, from `min` to `max`. */

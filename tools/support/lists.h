@@ -1,0 +1,42 @@
+/* Parsers of the small files that come with a profile. None allocates, prints or exits, and what
+ * they pass on points into `bytes`. */
+#ifndef SUPPORT_LISTS_H
+#define SUPPORT_LISTS_H
+
+#include <sprof42.h>
+
+struct parse_error {
+    size_t place; /* a line from 1, or in probe descriptors an offset */
+    const char *message;
+};
+
+/* One name on each line, or the output of nm, of which only defined functions count. In both
+ * lists a byte-order mark, blank lines, spaces around a line and # comments mean nothing. */
+bool symbol_list_parse(const char *bytes, size_t size,
+                       void (*on_symbol)(void *context, struct sprof42_name name), void *context,
+                       struct parse_error *error);
+
+struct weighted_path {
+    uint64_t weight;
+    const char *path; /* not terminated */
+    size_t size;
+};
+
+/* "WEIGHT,PATH" or "PATH". Returns NULL, or what is wrong. */
+const char *weighted_path_parse(const char *bytes, size_t size, struct weighted_path *out);
+/* One of those on each line. */
+bool input_list_parse(const char *bytes, size_t size,
+                      void (*on_input)(void *context, struct weighted_path input), void *context,
+                      struct parse_error *error);
+
+struct probe_descriptor {
+    uint64_t guid, checksum;
+    struct sprof42_name name;
+};
+
+/* The content of an ELF section .pseudo_probe_desc. */
+bool probe_descriptors_parse(const char *bytes, size_t size, bool big_endian,
+                             void (*on_descriptor)(void *context, struct probe_descriptor found),
+                             void *context, struct parse_error *error);
+
+#endif

@@ -1,0 +1,99 @@
+#include "support/load.h"
+
+#include "support/exit.h"
+#include "support/findings.h"
+#include "support/progress.h"
+
+static bool tolerates(enum sprof42_tolerance tolerance, const struct sprof42_rule *rule) {
+    if (rule->rule_class == SPROF42_CLASS_INVALID)
+        return tolerance == SPROF42_LOSSY || (tolerance == SPROF42_REPAIR && rule->repairable);
+    return rule->rule_class == SPROF42_CLASS_LOSS && tolerance == SPROF42_LOSSY && rule->repairable;
+}
+
+static void tell_finding(void *context, const struct sprof42_finding *finding) {
+    struct narrator *narrator = context;
+    const struct sprof42_rule *rule = finding->rule;
+    enum severity severity = severity_of(rule->rule_class);
+    /* Notes about a file are for `check`. Those of no format are about the work being done. */
+    if (severity == SEVERITY_NOTE && rule->formats)
+        return;
+    if (narrator->only_looking && (severity == SEVERITY_WARNING || severity == SEVERITY_NOTE))
+        return;
+
+    struct sprof42_finding told = *finding;
+    char message[4096];
+    if (tolerates(narrator->tolerance, rule)) {
+        severity = SEVERITY_WARNING;
+        const char *outcome = rule->rule_class == SPROF42_CLASS_INVALID && rule->repairable
+                                  ? "repaired"
+                                  : "accepted with --lossy";
+        snprintf(message, sizeof message, "%s; %s", finding->message, outcome);
+        if (!narrator->only_looking)
+            told.message = message;
+    }
+    finding_print(stderr, ESCAPE_TERMINAL, narrator->path, severity, &told);
+    if (severity <= SEVERITY_UNSUPPORTED && narrator->fixed != rule) {
+        finding_print_fix(stderr, ESCAPE_TERMINAL, rule);
+        narrator->fixed = rule;
+    }
+}
+
+static void tell_progress(void *context, uint64_t done, uint64_t total) {
+    const struct narrator *narrator = context;
+    progress_show(narrator->path, done, total);
+}
+
+struct sprof42_options narrate(const struct sprof42_options *options, const char *path,
+                               struct narrator *narrator) {
+    *narrator = (struct narrator){.path = path, .tolerance = options->tolerance};
+    struct sprof42_options narrated = *options;
+    narrated.context = narrator;
+    narrated.on_finding = tell_finding;
+    narrated.on_progress = tell_progress;
+    return narrated;
+}
+
+static int load(const char *path, const struct sprof42_options *narrated, struct sprof42_info *info,
+                struct sprof42_profile **out) {
+    struct input input;
+    *out = NULL;
+    *info = (struct sprof42_info){.verdict = SPROF42_LIMIT};
+    int exit_status = input_open(path, narrated->max_input, &input);
+    if (exit_status)
+        return exit_status;
+    enum sprof42_status status = sprof42_decode(input.data, input.size, narrated, info, out);
+    input_close(&input);
+    progress_clear();
+    if (status == SPROF42_OK)
+        return EXIT_DONE;
+    if (status == SPROF42_INVALID && narrated->tolerance == SPROF42_REPAIR)
+        return complain(EXIT_FAILED,
+                        "%s does not conform and cannot be repaired without loss; "
+                        "--lossy takes it as it is",
+                        path);
+    return complain(exit_of(status), "%s: %s", path, sprof42_status_text(status));
+}
+
+int profile_load(const char *path, const struct sprof42_options *options, struct sprof42_info *info,
+                 struct sprof42_profile **out) {
+    struct narrator narrator;
+    struct sprof42_info unwanted;
+    struct sprof42_options narrated = narrate(options, path, &narrator);
+    return load(path, &narrated, info ? info : &unwanted, out);
+}
+
+int profile_load_any(const char *path, const struct sprof42_options *options,
+                     struct sprof42_info *info, struct sprof42_profile **out) {
+    struct narrator narrator;
+    struct sprof42_info unwanted;
+    struct sprof42_options lossy = *options;
+    lossy.tolerance = SPROF42_LOSSY;
+    lossy = narrate(&lossy, path, &narrator);
+    narrator.only_looking = true;
+    if (!info)
+        info = &unwanted;
+    int status = load(path, &lossy, info, out);
+    if (status == EXIT_DONE && info->verdict != SPROF42_OK)
+        complain(EXIT_DONE, "warning: %s does not conform; see `sprof42 check`", path);
+    return status;
+}

@@ -1,0 +1,176 @@
+#include "support/options.h"
+
+#include "support/exit.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+int option_next(int argc, char **argv, const char *letters, const struct option *table,
+                const char *help) {
+    char all_letters[64];
+    snprintf(all_letters, sizeof all_letters, ":h%s", letters);
+    opterr = 0;
+    int option = getopt_long(argc, argv, all_letters, table, NULL);
+    if (option == 'h') {
+        fputs(help, stdout);
+        exit(fflush(stdout) ? EXIT_TROUBLE : EXIT_DONE);
+    }
+    if (option == ':')
+        usage_error("%s needs a value", argv[optind - 1]);
+    if (option != '?')
+        return option;
+    if (!optopt)
+        usage_error("unknown option %s", argv[optind - 1]);
+    if (strncmp(argv[optind - 1], "--", 2) == 0 && strchr(argv[optind - 1], '='))
+        for (; table->name; table++)
+            if (table->val == optopt && table->has_arg == no_argument)
+                usage_error("--%s takes no value", table->name);
+    usage_error("unknown option -%c", optopt);
+}
+
+char **option_operands(int argc, char **argv, int count, const char *what) {
+    if (argc - optind < count)
+        usage_error("expected %s", what);
+    if (argc - optind > count)
+        usage_error("unexpected argument %s; expected %s", argv[optind + count], what);
+    return argv + optind;
+}
+
+struct sprof42_options options_default(void) {
+    struct sprof42_options options = SPROF42_OPTIONS_INIT;
+    /* On failure the seed stays 0, and the library picks one. */
+    (void)!getentropy(&options.hash_seed, sizeof options.hash_seed);
+    return options;
+}
+
+bool option_limit(int option, struct sprof42_options *options) {
+    switch (option) {
+    case OPTION_MAX_INPUT:
+        options->max_input = option_size("--max-input", optarg, UINT64_MAX);
+        return true;
+    case OPTION_MAX_INFLATED:
+        options->max_inflated = option_size("--max-inflated", optarg, UINT64_MAX);
+        return true;
+    case OPTION_MAX_DEPTH:
+        options->max_depth = (uint32_t)option_number("--max-depth", optarg, 1, UINT32_MAX);
+        return true;
+    case OPTION_MAX_NAME:
+        options->max_name = (uint32_t)option_size("--max-name", optarg, UINT32_MAX);
+        return true;
+    case OPTION_MAX_REPEATS:
+        options->max_repeats = option_number("--max-repeats", optarg, 1, UINT64_MAX);
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* Returns what follows the number, or NULL if there is none that fits 64 bits. */
+static const char *leading_number(const char *text, uint64_t *value) {
+    char *end;
+    errno = 0;
+    *value = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+    return isdigit((unsigned char)text[0]) && !errno ? end : NULL;
+}
+
+uint64_t option_number(const char *name, const char *text, uint64_t min, uint64_t max) {
+    uint64_t value;
+    const char *rest = leading_number(text, &value);
+    if (!rest || *rest || value < min || value > max)
+        usage_error("%s: expected a whole number from %" PRIu64 " to %" PRIu64 ", found '%s'", name,
+                    min, max, text);
+    return value;
+}
+
+uint64_t option_size(const char *name, const char *text, uint64_t max) {
+    static const char units[] = "KMG";
+    uint64_t value;
+    const char *rest = leading_number(text, &value);
+    const char *unit = rest && *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    int shift = unit ? 10 * (int)(unit + 1 - units) : 0;
+    if (!rest || rest[unit ? 1 : 0] || !value || value > max >> shift)
+        usage_error("%s: expected from 1 to %" PRIu64 " bytes, such as 4096 or 64M, found '%s'",
+                    name, max, text);
+    return value << shift;
+}
+
+struct word_list {
+    char text[512];
+};
+
+static void list_add(struct word_list *list, const char *word) {
+    size_t used = strlen(list->text);
+    snprintf(list->text + used, sizeof list->text - used, "%s%s", used ? ", " : "", word);
+}
+
+int option_choice(const char *name, const char *text, const char *const *choices) {
+    struct word_list known = {""};
+    for (int i = 0; choices[i]; i++) {
+        if (strcmp(text, choices[i]) == 0)
+            return i;
+        list_add(&known, choices[i]);
+    }
+    usage_error("%s: found '%s', expected one of %s", name, text, known.text);
+}
+
+static struct word_list format_names(bool only_writable) {
+    struct word_list names = {""};
+    const struct sprof42_format_facts *facts;
+    for (enum sprof42_format f = SPROF42_TEXT; (facts = sprof42_format_facts(f)); f++)
+        if (facts->writable || !only_writable)
+            list_add(&names, facts->name);
+    return names;
+}
+
+enum sprof42_format option_format(const char *name, const char *text) {
+    enum sprof42_format format = sprof42_format_find(text);
+    if (format == SPROF42_FORMAT_UNKNOWN) {
+        struct word_list known = format_names(false);
+        usage_error("%s: unknown format '%s', expected one of %s", name, text, known.text);
+    }
+    return format;
+}
+
+enum sprof42_format option_writable_format(const char *name, const char *text) {
+    enum sprof42_format format = sprof42_format_find(text);
+    if (format == SPROF42_FORMAT_UNKNOWN || !sprof42_format_facts(format)->writable) {
+        struct word_list known = format_names(true);
+        usage_error("%s: cannot write the format '%s', expected one of %s", name, text, known.text);
+    }
+    return format;
+}
+
+bool option_item(const char **list, char item[OPTION_ITEM_SIZE]) {
+    if (!*list)
+        return false;
+    size_t length = strcspn(*list, ",");
+    snprintf(item, OPTION_ITEM_SIZE, "%.*s", (int)length, *list);
+    *list = (*list)[length] ? *list + length + 1 : NULL;
+    return true;
+}
+
+uint32_t option_formats(const char *name, const char *text) {
+    uint32_t formats = 0;
+    for (char item[OPTION_ITEM_SIZE]; option_item(&text, item);)
+        formats |= 1U << option_format(name, item);
+    return formats;
+}
+
+const struct sprof42_consumer *option_consumer(const char *text) {
+    const struct sprof42_consumer *consumer;
+    enum sprof42_status status = sprof42_consumer_find(text, &consumer);
+    if (status == SPROF42_OK)
+        return consumer;
+    if (status != SPROF42_UNSUPPORTED)
+        usage_error("--for: found '%s', expected llvm-N or gcc-N, such as llvm-22", text);
+    struct word_list known = {""};
+    for (size_t i = 0; (consumer = sprof42_consumer_at(i)); i++)
+        list_add(&known, consumer->name);
+    exit(complain(EXIT_NO_VERDICT, "no verdict for %s, which was never run; known releases are %s",
+                  text, known.text));
+}

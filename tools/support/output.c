@@ -1,0 +1,208 @@
+#include "support/files.h"
+
+#include "support/exit.h"
+#include "support/progress.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_LINKS = 40
+};
+
+/* ---- Removing the temporary file when the process dies ---- */
+
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGABRT};
+static struct sigaction earlier_actions[ARRAY_SIZE(fatal_signals)];
+static const char *volatile unfinished;
+
+static void remove_unfinished(void) {
+    if (unfinished)
+        unlink(unfinished);
+}
+
+static void unguard(void) {
+    unfinished = NULL;
+    for (size_t i = 0; i < ARRAY_SIZE(fatal_signals); i++)
+        sigaction(fatal_signals[i], &earlier_actions[i], NULL);
+}
+
+static void on_fatal_signal(int signal_number) {
+    remove_unfinished();
+    unguard();
+    raise(signal_number);
+}
+
+/* mkostemp(), with no moment at which a signal would leave the file behind. */
+static int create_guarded(char *name) {
+    static bool registered;
+    if (!registered)
+        registered = atexit(remove_unfinished) == 0;
+
+    struct sigaction action = {.sa_handler = on_fatal_signal};
+    sigset_t earlier_mask;
+    sigfillset(&action.sa_mask);
+    sigprocmask(SIG_BLOCK, &action.sa_mask, &earlier_mask);
+    int fd = mkostemp(name, O_CLOEXEC);
+    if (fd >= 0) {
+        unfinished = name;
+        for (size_t i = 0; i < ARRAY_SIZE(fatal_signals); i++) {
+            sigaction(fatal_signals[i], NULL, &earlier_actions[i]);
+            if (earlier_actions[i].sa_handler != SIG_IGN) /* as under nohup */
+                sigaction(fatal_signals[i], &action, NULL);
+        }
+    }
+    sigprocmask(SIG_SETMASK, &earlier_mask, NULL);
+    return fd;
+}
+
+/* ---- Finding out what a path stands for ---- */
+
+/* `name` in the folder of `path`, for free(). */
+static char *beside(const char *path, const char *name) {
+    const char *slash = strrchr(path, '/');
+    int folder = slash && name[0] != '/' ? (int)(slash + 1 - path) : 0;
+    size_t size = (size_t)folder + strlen(name) + 1;
+    char *result = must_allocate(size, 1);
+    snprintf(result, size, "%.*s%s", folder, path, name);
+    return result;
+}
+
+/* The descriptor that a path such as /dev/fd/1 names, or -1. */
+static int named_descriptor(const char *path) {
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
+        size_t length = strlen(folders[i]);
+        if (strncmp(path, folders[i], length) != 0)
+            continue;
+        char *end;
+        long fd = strtol(path + length, &end, 10);
+        if (end > path + length && !*end && fd >= 0 && fd <= INT_MAX)
+            return (int)fd;
+    }
+    return -1;
+}
+
+/* Unlike realpath(), this follows a link whose target does not exist yet, and stops at a
+ * descriptor: the file behind /dev/stdout is the shell's to truncate or append to. */
+static char *follow_links(const char *path) {
+    char *current = must_have(strdup(path));
+    for (int i = 0; i < MAX_LINKS && named_descriptor(current) < 0; i++) {
+        char link[PATH_MAX + 1];
+        ssize_t length = readlink(current, link, PATH_MAX);
+        if (length < 0)
+            break;
+        link[length] = '\0';
+        char *next = beside(current, link);
+        free(current);
+        current = next;
+    }
+    return current;
+}
+
+/* `old` is the file to be replaced, or NULL. */
+static int open_temporary(struct output *output, const struct stat *old) {
+    char *name = beside(output->target, ".sprof42-XXXXXX");
+    int fd = create_guarded(name);
+    if (fd < 0) {
+        free(name);
+        return -1;
+    }
+    output->temporary = name;
+    mode_t mask = umask(0);
+    umask(mask);
+    /* Only root may give a file away, and some file systems have no modes. */
+    if (old && fchown(fd, old->st_uid, old->st_gid))
+        (void)!fchown(fd, (uid_t)-1, old->st_gid);
+    fchmod(fd, old ? old->st_mode & 0777 : 0666 & ~mask);
+    return fd;
+}
+
+/* Returns a descriptor, or -1 with errno set. */
+static int open_path(struct output *output) {
+    output->target = follow_links(output->path);
+    int named = named_descriptor(output->target);
+    if (named >= 0)
+        return fcntl(named, F_DUPFD_CLOEXEC, 0);
+    struct stat old;
+    if (stat(output->path, &old))
+        return errno == ENOENT && *output->path ? open_temporary(output, NULL) : -1;
+    if (!S_ISREG(old.st_mode))
+        return open(output->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    /* A rename would replace even a file that its owner has made read-only. */
+    return access(output->path, W_OK) ? -1 : open_temporary(output, &old);
+}
+
+/* ---- The output ---- */
+
+static void release(struct output *output) {
+    if (output->temporary)
+        unguard();
+    free(output->temporary);
+    free(output->target);
+    output->temporary = output->target = NULL;
+}
+
+static int fail(struct output *output, int error) {
+    output_discard(output);
+    return complain(EXIT_TROUBLE, "cannot write %s: %s", output->path, strerror(error));
+}
+
+int output_open(const char *path, bool binary, struct output *output) {
+    bool standard = !path || strcmp(path, "-") == 0;
+    *output = (struct output){.path = standard ? "standard output" : path};
+    fflush(stdout);
+    int fd = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open_path(output);
+    if (fd < 0)
+        return fail(output, errno);
+    output->stream = fdopen(fd, "w");
+    if (!output->stream) {
+        int error = errno;
+        close(fd);
+        return fail(output, error);
+    }
+    if (binary && isatty(fd)) {
+        output_discard(output);
+        return complain(EXIT_TROUBLE, "will not write a binary profile to a terminal; use -o FILE");
+    }
+    return EXIT_DONE;
+}
+
+bool output_write(void *output, const void *bytes, size_t size) {
+    struct output *to = output;
+    if (!to->error && fwrite(bytes, 1, size, to->stream) != size)
+        to->error = errno ? errno : EIO;
+    return !to->error;
+}
+
+int output_commit(struct output *output) {
+    progress_clear();
+    int error = output->error;
+    bool failed_before = ferror(output->stream);
+    if (fclose(output->stream) && !error)
+        error = errno;
+    output->stream = NULL;
+    if (!error && failed_before)
+        error = EIO;
+    if (!error && output->temporary && rename(output->temporary, output->target))
+        error = errno;
+    if (error)
+        return fail(output, error);
+    release(output);
+    return EXIT_DONE;
+}
+
+void output_discard(struct output *output) {
+    if (output->stream)
+        fclose(output->stream);
+    output->stream = NULL;
+    if (output->temporary)
+        unlink(output->temporary);
+    release(output);
+}

@@ -1,0 +1,55 @@
+#include "support/progress.h"
+
+#include "support/escape.h"
+
+#include <stdbool.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    FIRST_DELAY_MS = 500,
+    INTERVAL_MS = 100,
+    DEFAULT_COLUMNS = 80,
+    PERCENT_COLUMNS = 8,
+};
+
+static const char erase_line[] = "\r\033[K";
+static int64_t due_ms; /* 0 before the first call, INT64_MAX without a terminal */
+static bool shown;
+
+static int64_t now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+void progress_show(const char *label, uint64_t done, uint64_t total) {
+    int64_t now = now_ms();
+    if (!due_ms)
+        due_ms = isatty(STDERR_FILENO) ? now + FIRST_DELAY_MS : INT64_MAX;
+    if (now < due_ms || !total)
+        return;
+    due_ms = now + INTERVAL_MS;
+
+    /* A line that wrapped could not be erased, so a long label keeps only its end. */
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    size_t columns = window.ws_col > PERCENT_COLUMNS ? window.ws_col : DEFAULT_COLUMNS;
+    size_t room = columns - PERCENT_COLUMNS;
+    size_t length = strlen(label);
+    fputs(erase_line, stderr);
+    escape_string(stderr, ESCAPE_TERMINAL, label + (length > room ? length - room : 0));
+    fprintf(stderr, ": %d%%", (int)(100 * (double)done / (double)total));
+    fflush(stderr);
+    shown = true;
+}
+
+void progress_clear(void) {
+    if (!shown)
+        return;
+    fputs(erase_line, stderr);
+    fflush(stderr);
+    shown = false;
+}
