@@ -1,0 +1,103 @@
+#include "lines.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool parse_fail(struct parse_error *error, size_t line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    error->line = line;
+    return false;
+}
+
+int parse_complain(const char *path, const struct parse_error *error) {
+    if (error->line)
+        return complain(EXIT_TROUBLE, "%s:%zu: %s", path, error->line, error->message);
+    return complain(EXIT_TROUBLE, "%s: %s", path, error->message);
+}
+
+bool lines_open(struct lines *lines, const char *bytes, size_t size, struct parse_error *error) {
+    *lines = (struct lines){.count = 1, .error = error};
+    size_t start = size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
+    for (size_t i = start; i < size; i++) {
+        if (!bytes[i])
+            return parse_fail(error, lines->count, "found a NUL byte, expected UTF-8 text");
+        lines->count += bytes[i] == '\n';
+    }
+    lines->text = lines->rest = strndup(size ? bytes + start : "", size - start);
+    return lines->text || parse_fail(error, 0, "out of memory");
+}
+
+char *lines_next(struct lines *lines) {
+    while (lines->rest) {
+        char *line = strsep(&lines->rest, "\n");
+        lines->number++;
+        size_t size = strlen(line);
+        while (size && strchr("\r \t", line[size - 1]))
+            line[--size] = '\0';
+        if (size)
+            return line;
+    }
+    return NULL;
+}
+
+bool lines_title(struct lines *lines, const char *title, unsigned *number) {
+    const char *line = lines_next(lines);
+    if (!line)
+        return parse_fail(lines->error, lines->number,
+                          "found the end of the file, expected \"%s\" and a number", title);
+    size_t size = strlen(title);
+    *number = !strncmp(line, title, size) && line[size] == ' ' ? small_number(line + size + 1) : 0;
+    return *number || parse_fail(lines->error, lines->number,
+                                 "found \"%.60s\", expected \"%s\" and a number", line, title);
+}
+
+bool lines_fields(struct lines *lines, char *line, char **fields, size_t count) {
+    size_t found = 0;
+    for (; line; found++) {
+        char *field = strsep(&line, "\t");
+        if (!*field)
+            return parse_fail(lines->error, lines->number, "field %zu is empty", found + 1);
+        if (found < count)
+            fields[found] = field;
+    }
+    if (found == count)
+        return true;
+    parse_fail(lines->error, lines->number, "found %zu fields, expected %zu with tabs between",
+               found, count);
+    return false;
+}
+
+unsigned small_number(const char *text) {
+    size_t digits = strspn(text, "0123456789");
+    return digits <= 6 && !text[digits] ? (unsigned)strtoul(text, NULL, 10) : 0;
+}
+
+int name_index(const char *const *names, const char *word, size_t size) {
+    for (int i = 0; names[i]; i++)
+        if (strlen(names[i]) == size && !memcmp(names[i], word, size))
+            return i;
+    return -1;
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char *sort_by_id(void *elements, size_t count, size_t size) {
+    qsort(elements, count, size, compare_ids);
+    for (size_t i = 1; i < count; i++) {
+        const char *element = (const char *)elements + i * size;
+        if (!compare_ids(element - size, element))
+            return *(const char *const *)(const void *)element;
+    }
+    return NULL;
+}
+
+void *find_by_id(const char *id, const void *elements, size_t count, size_t size) {
+    return count ? bsearch(&id, elements, count, size, compare_ids) : NULL;
+}
