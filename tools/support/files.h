@@ -17,7 +17,8 @@ struct input {
 /* Reads a file, or standard input for "-", of at most `limit` bytes (0: DEFAULT_MAX_INPUT).
  * Prints nothing. Returns 0 or an errno value, EFBIG above the limit. */
 int input_read(const char *path, uint64_t limit, struct input *input);
-/* The same, but says what went wrong and returns an exit status. */
+const char *input_error_text(int error);
+/* input_read() that says what went wrong and returns an exit status. */
 int input_open(const char *path, uint64_t limit, struct input *input);
 /* Harmless after a failure. */
 void input_close(struct input *input);

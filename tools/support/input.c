@@ -80,14 +80,24 @@ int input_read(const char *path, uint64_t limit, struct input *input) {
     *input = (struct input){0};
     if (!limit)
         limit = DEFAULT_MAX_INPUT;
-    if (strcmp(path, "-") == 0)
+    if (strcmp(path, "-") == 0) {
+        /* A second read would find nothing, and the file would be called empty. */
+        static bool taken;
+        if (taken)
+            return EALREADY;
+        taken = true;
         return read_descriptor(STDIN_FILENO, limit, input);
+    }
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (fd < 0)
         return errno;
     int error = read_descriptor(fd, limit, input);
     close(fd);
     return error;
+}
+
+const char *input_error_text(int error) {
+    return error == EALREADY ? "standard input can be read only once" : strerror(error);
 }
 
 int input_open(const char *path, uint64_t limit, struct input *input) {
@@ -99,7 +109,7 @@ int input_open(const char *path, uint64_t limit, struct input *input) {
                         path, limit ? limit : DEFAULT_MAX_INPUT);
     if (error)
         return complain(error == ENOMEM ? EXIT_NO_VERDICT : EXIT_TROUBLE, "cannot read %s: %s",
-                        path, strerror(error));
+                        path, input_error_text(error));
     return EXIT_DONE;
 }
 

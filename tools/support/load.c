@@ -2,6 +2,7 @@
 
 #include "support/exit.h"
 #include "support/findings.h"
+#include "support/lists.h"
 #include "support/progress.h"
 
 static bool tolerates(enum sprof42_tolerance tolerance, const struct sprof42_rule *rule) {
@@ -40,12 +41,12 @@ static void tell_finding(void *context, const struct sprof42_finding *finding) {
 
 static void tell_progress(void *context, uint64_t done, uint64_t total) {
     const struct narrator *narrator = context;
-    progress_show(narrator->path, done, total);
+    progress_show(narrator->activity, done, total);
 }
 
 struct sprof42_options narrate(const struct sprof42_options *options, const char *path,
                                struct narrator *narrator) {
-    *narrator = (struct narrator){.path = path, .tolerance = options->tolerance};
+    *narrator = (struct narrator){.path = path, .activity = path, .tolerance = options->tolerance};
     struct sprof42_options narrated = *options;
     narrated.context = narrator;
     narrated.on_finding = tell_finding;
@@ -95,5 +96,16 @@ int profile_load_any(const char *path, const struct sprof42_options *options,
     int status = load(path, &lossy, info, out);
     if (status == EXIT_DONE && info->verdict != SPROF42_OK)
         complain(EXIT_DONE, "warning: %s does not conform; see `sprof42 check`", path);
+    return status;
+}
+
+int symbol_list_load(const char *path, void (*on_symbol)(void *context, struct sprof42_name name),
+                     void *context) {
+    struct input input;
+    struct parse_error error;
+    int status = input_open(path, 0, &input);
+    if (!status && !symbol_list_parse(input.data, input.size, on_symbol, context, &error))
+        status = complain(EXIT_TROUBLE, "%s:%zu: %s", path, error.place, error.message);
+    input_close(&input);
     return status;
 }

@@ -1,4 +1,4 @@
-/* From a path to a profile. */
+/* From a path to a profile or a list of symbols. */
 #ifndef SUPPORT_LOAD_H
 #define SUPPORT_LOAD_H
 
@@ -9,6 +9,7 @@
 /* The context of the callbacks that narrate() installs. */
 struct narrator {
     const char *path;
+    const char *activity; /* the label of the progress line; at first the path */
     enum sprof42_tolerance tolerance;
     bool only_looking;                /* nothing is written, so nothing is repaired or lost */
     const struct sprof42_rule *fixed; /* the last rule whose fix was printed */
@@ -28,5 +29,9 @@ int profile_load(const char *path, const struct sprof42_options *options, struct
  * it does not conform. */
 int profile_load_any(const char *path, const struct sprof42_options *options,
                      struct sprof42_info *info, struct sprof42_profile **out);
+
+/* Reads a file for symbol_list_parse(). Says what went wrong and returns an exit status. */
+int symbol_list_load(const char *path, void (*on_symbol)(void *context, struct sprof42_name name),
+                     void *context);
 
 #endif

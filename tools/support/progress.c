@@ -2,6 +2,7 @@
 
 #include "support/escape.h"
 
+#include <inttypes.h>
 #include <stdbool.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -12,12 +13,13 @@ enum {
     FIRST_DELAY_MS = 500,
     INTERVAL_MS = 100,
     DEFAULT_COLUMNS = 80,
-    PERCENT_COLUMNS = 8,
+    OTHER_COLUMNS = 24, /* for the part and the percentage */
 };
 
 static const char erase_line[] = "\r\033[K";
 static int64_t due_ms; /* 0 before the first call, INT64_MAX without a terminal */
 static bool shown;
+static char prefix[48];
 
 static int64_t now_ms(void) {
     struct timespec now;
@@ -36,14 +38,20 @@ void progress_show(const char *label, uint64_t done, uint64_t total) {
     /* A line that wrapped could not be erased, so a long label keeps only its end. */
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    size_t columns = window.ws_col > PERCENT_COLUMNS ? window.ws_col : DEFAULT_COLUMNS;
-    size_t room = columns - PERCENT_COLUMNS;
+    size_t columns = window.ws_col > OTHER_COLUMNS ? window.ws_col : DEFAULT_COLUMNS;
+    size_t room = columns - OTHER_COLUMNS;
     size_t length = strlen(label);
-    fputs(erase_line, stderr);
+    fprintf(stderr, "%s%s", erase_line, prefix);
     escape_string(stderr, ESCAPE_TERMINAL, label + (length > room ? length - room : 0));
     fprintf(stderr, ": %d%%", (int)(100 * (double)done / (double)total));
     fflush(stderr);
     shown = true;
+}
+
+void progress_part(uint64_t part, uint64_t parts) {
+    prefix[0] = '\0';
+    if (parts > 1)
+        snprintf(prefix, sizeof prefix, "[%" PRIu64 "/%" PRIu64 "] ", part, parts);
 }
 
 void progress_clear(void) {

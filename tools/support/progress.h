@@ -6,6 +6,8 @@
 
 /* Shows "LABEL: 42%". It limits its own rate, so call it as often as you like. */
 void progress_show(const char *label, uint64_t done, uint64_t total);
+/* From now on the line starts with "[PART/PARTS]", if there are several. */
+void progress_part(uint64_t part, uint64_t parts);
 /* Removes the line, if there is one. complain() and finding_print() do so themselves. */
 void progress_clear(void);
 

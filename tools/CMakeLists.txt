@@ -1,0 +1,22 @@
+add_subdirectory(support)
+
+add_executable(sprof42
+               main.c check.c convert.c diff.c info.c merge.c probe.c rules.c show.c
+               describe.c writing.c
+               check/binary.c check/match.c check/program.c check/report.c check/selection.c)
+find_library(SPROF42_LIBELF elf REQUIRED)
+target_link_libraries(sprof42 PRIVATE sprof42_support sprof42::static ${SPROF42_LIBELF})
+
+find_library(SPROF42_LIBDW dw)
+if(SPROF42_LIBDW)
+  target_link_libraries(sprof42 PRIVATE ${SPROF42_LIBDW})
+  target_compile_definitions(sprof42 PRIVATE HAVE_LIBDW)
+else()
+  message(STATUS "libdw not found: `check --binary` will not see functions that are always inlined")
+endif()
+
+install(TARGETS sprof42 RUNTIME)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/listing/CMakeLists.txt)
+  add_subdirectory(listing)
+endif()

@@ -1,0 +1,19 @@
+/* How much of a profile is about functions that the program has. */
+#ifndef CHECK_MATCH_H
+#define CHECK_MATCH_H
+
+#include "check/program.h"
+
+struct match {
+    /* Sums of totals, which may pass 2^64. */
+    long double all, missing, stale;
+    uint64_t functions, missing_functions, stale_functions;
+};
+
+/* Reports MATCH-* findings, hottest first, through the callback in `options`. */
+struct match match_profile(const struct program *program, const struct sprof42_profile *profile,
+                           enum sprof42_format format, const struct sprof42_options *options);
+/* The share that is neither missing nor stale, rounded down to hundredths; 0 without samples. */
+double match_percent(const struct match *match);
+
+#endif

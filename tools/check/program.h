@@ -1,0 +1,50 @@
+/* The functions of the program that a profile is for, found by the MD5 of a name. */
+#ifndef CHECK_PROGRAM_H
+#define CHECK_PROGRAM_H
+
+#include <sprof42.h>
+
+enum program_key {
+    KEY_FUNCTION,     /* a function's name, with or without the suffixes that compilers strip */
+    KEY_WITHOUT_UNIQ, /* the same without its .__uniq.N */
+    KEY_SOURCE_NAME,  /* the identifier in a mangled name */
+    KEY_DESCRIPTOR,   /* a probe descriptor */
+};
+
+struct program_entry {
+    uint64_t md5;
+    enum program_key key;
+    uint64_t checksum; /* of a descriptor */
+    char *symbol;      /* the whole name, for the two keys that are only part of one */
+};
+
+struct program {
+    struct program_entry *entries;
+    size_t count, capacity;
+    bool is_elf, stripped, has_descriptors;
+    bool knows_inlined;   /* functions without a symbol of their own are among the entries */
+    bool demangled_names; /* as from nm -C */
+};
+
+/* Both return an exit status. Call program_free() whatever it is. */
+int program_read_list(struct program *program, const char *path);
+int program_read_elf(struct program *program, const char *path);
+void program_free(struct program *program);
+
+/* For the two readers: add everything, then sort. */
+void program_add_function(void *program, struct sprof42_name name);
+void program_add_descriptor(struct program *program, uint64_t md5, uint64_t checksum);
+void program_sort(struct program *program);
+
+/* The first such entry, or NULL. */
+const struct program_entry *program_find(const struct program *program, enum program_key key,
+                                         uint64_t md5);
+bool program_has_checksum(const struct program *program, uint64_t md5, uint64_t checksum);
+
+/* What these take must be a real name. */
+bool name_looks_demangled(struct sprof42_name name);
+bool name_has_uniq(struct sprof42_name name);
+/* Up to the first dot: "foo" for "foo.isra.0". */
+struct sprof42_name name_stem(struct sprof42_name name);
+
+#endif

@@ -1,0 +1,49 @@
+/* The four forms of the report of `check`, on standard output. */
+#ifndef CHECK_REPORT_H
+#define CHECK_REPORT_H
+
+#include "check/match.h"
+#include "support/findings.h"
+
+enum report_form {
+    REPORT_TEXT,
+    REPORT_JSON,
+    REPORT_JUNIT,
+    REPORT_GITHUB,
+};
+
+/* What is known about one file. */
+struct outcome {
+    const char *path;
+    const char *verdict;
+    const char *trouble; /* why it could not be read or judged, where no finding says so */
+    struct sprof42_info info;
+    bool decoded; /* to its end, so that the counts in `info` are whole */
+    bool compared;
+    struct match match;              /* if `compared` */
+    uint64_t counts[SEVERITY_COUNT]; /* of the findings that were reported */
+    int exit_status;
+};
+
+struct text_buffer {
+    FILE *stream;
+    char *text;
+    size_t size;
+};
+
+struct report {
+    enum report_form form;
+    uint64_t files, failures, errors;
+    const struct sprof42_rule *last_rule; /* in this file */
+    /* JUnit puts totals and verdicts before what they sum up. */
+    struct text_buffer cases, findings;
+};
+
+void report_begin(struct report *report, enum report_form form);
+void report_file(struct report *report, const char *path);
+void report_finding(struct report *report, const char *path, enum severity severity,
+                    const struct sprof42_finding *finding);
+void report_verdict(struct report *report, const struct outcome *outcome);
+void report_end(struct report *report);
+
+#endif

@@ -1,0 +1,26 @@
+#include "commands.h"
+#include "support/load.h"
+#include "writing.h"
+
+static const char help[] =
+    "usage: sprof42 convert FILE --to FORMAT [-o OUT] [OPTION]...\n"
+    "Write a profile in canonical form. What can be repaired is, with a warning. A conversion\n"
+    "that would lose something is refused, naming each loss.\n"
+    "\n" WRITING_HELP "\nExample:\n"
+    "  sprof42 convert app.prof --to ext103 --compress -o app.afdo\n";
+
+int command_convert(int argc, char **argv) {
+    static const struct option table[] = {WRITING_OPTIONS, OPTIONS_END};
+    struct writing writing = writing_default();
+    for (int option; (option = option_next(argc, argv, WRITING_LETTERS, table, help)) != -1;)
+        writing_option(&writing, option);
+    const char *path = *option_operands(argc, argv, 1, "one FILE");
+    writing_validate(&writing);
+
+    struct sprof42_profile *profile;
+    int status = profile_load(path, &writing.options, NULL, &profile);
+    if (!status)
+        status = writing_run(&writing, profile, path);
+    sprof42_profile_free(profile);
+    return status;
+}

@@ -1,0 +1,56 @@
+#include "describe.h"
+
+#include <inttypes.h>
+
+void print_name(const struct printer *printer, uint32_t name) {
+    struct sprof42_name found = sprof42_profile_name(printer->profile, name);
+    if (!found.text)
+        fprintf(printer->stream, "%" PRIu64, found.md5);
+    else if (printer->verbatim)
+        fwrite(found.text, 1, found.size, printer->stream);
+    else
+        escape_bytes(printer->stream, printer->style, found.text, found.size);
+}
+
+void print_key(const struct printer *printer, const struct sprof42_view *view,
+               const struct sprof42_function *function) {
+    size_t count = 0;
+    const struct sprof42_frame *frames = NULL;
+    if (function->context != SPROF42_NONE)
+        frames = sprof42_profile_frames(printer->profile, function->context, &count);
+    for (size_t i = 0; i + 1 < count; i++) {
+        print_name(printer, frames[i].name);
+        fputc(':', printer->stream);
+        print_location(printer->stream, frames[i].location);
+        fputs(" @ ", printer->stream);
+    }
+    print_name(printer, view->instances[function->instance].name);
+}
+
+void print_location(FILE *stream, struct sprof42_location location) {
+    fprintf(stream, "%" PRIu32, location.line);
+    if (location.discriminator)
+        fprintf(stream, ".%" PRIu32, location.discriminator);
+}
+
+void print_features(FILE *stream, uint32_t features, bool json) {
+    const char *separator = "", *name;
+    for (uint32_t bit = 1; (name = sprof42_feature_name(bit)); bit <<= 1) {
+        if (features & bit) {
+            fprintf(stream, json ? "%s\"%s\"" : "%s%s", separator, name);
+            separator = ", ";
+        }
+    }
+}
+
+void print_json_format(FILE *stream, const struct sprof42_info *info) {
+    json_string(stream, "\"format\": ", sprof42_format_facts(info->format)->name);
+    if (info->version)
+        fprintf(stream, ", \"version\": %" PRIu64, info->version);
+    else
+        fputs(", \"version\": null", stream);
+}
+
+const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}

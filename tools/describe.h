@@ -1,0 +1,30 @@
+/* Parts of a profile as text, for the subcommands that print them. */
+#ifndef TOOLS_DESCRIBE_H
+#define TOOLS_DESCRIBE_H
+
+#include "support/escape.h"
+
+#include <sprof42.h>
+
+struct printer {
+    FILE *stream;
+    const struct sprof42_profile *profile;
+    bool verbatim; /* names go out byte for byte, and `style` is unused */
+    enum escape_style style;
+};
+
+/* A hashed name is its MD5 in decimal. */
+void print_name(const struct printer *printer, uint32_t name);
+/* The function's name, or its context: "main:3.1 @ foo". */
+void print_key(const struct printer *printer, const struct sprof42_view *view,
+               const struct sprof42_function *function);
+/* "3", or "3.1" with a discriminator. */
+void print_location(FILE *stream, struct sprof42_location location);
+/* The names of the features, separated by commas; in JSON each has quotes. */
+void print_features(FILE *stream, uint32_t features, bool json);
+/* The JSON members "format" and "version". */
+void print_json_format(FILE *stream, const struct sprof42_info *info);
+/* "s" unless there is one. */
+const char *plural(uint64_t count);
+
+#endif

@@ -1,0 +1,146 @@
+#include "commands.h"
+#include "describe.h"
+#include "support/exit.h"
+#include "support/load.h"
+#include "support/options.h"
+#include "support/progress.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char help[] =
+    "usage: sprof42 diff A B [--ignore FEATURES] [--json]\n"
+    "Compare two profiles by meaning, in any formats. A real name matches its MD5, and a count\n"
+    "of 0 differs from an absent record. Exit 0, in silence, if they are equal.\n"
+    "\n"
+    "  --ignore FEATURES      leave these out, such as totals,symbols; `info` names a file's\n"
+    "  --json                 print one JSON object\n"
+    "\n" LIMIT_HELP "\nExample:\n"
+    "  sprof42 diff app.prof app.afdo\n";
+
+struct listing {
+    char **paths;
+    bool started;
+};
+
+static bool has_value(const struct sprof42_difference *difference) {
+    static const char *const without[] = {"feature", "symbol", "vtable-site"};
+    for (size_t i = 0; i < ARRAY_SIZE(without); i++)
+        if (strcmp(difference->what, without[i]) == 0)
+            return false;
+    return true;
+}
+
+static void print_text(void *context, const struct sprof42_difference *difference) {
+    struct listing *listing = context;
+    progress_clear();
+    for (int side = 0; side < 2 && !listing->started; side++) {
+        fputs(side ? "B: " : "A: ", stdout);
+        escape_string(stdout, ESCAPE_TERMINAL, listing->paths[side]);
+        putchar('\n');
+    }
+    listing->started = true;
+    printf("%s%s%s%s%s", difference->function, *difference->function ? ": " : "", difference->what,
+           *difference->name ? " " : "", difference->name);
+    if (difference->has_location) {
+        fputs(" at ", stdout);
+        print_location(stdout, difference->location);
+    }
+    for (int side = 0; side < 2; side++) {
+        fputs(side ? ", " : ": ", stdout);
+        if (difference->present[side] && has_value(difference))
+            printf("%" PRIu64, difference->value[side]);
+        else
+            fputs(difference->present[side] ? "present" : "absent", stdout);
+        fputs(side ? " in B\n" : " in A", stdout);
+    }
+}
+
+static void print_json(void *context, const struct sprof42_difference *difference) {
+    struct listing *listing = context;
+    progress_clear();
+    json_string(stdout, listing->started ? ",\n{\"what\": " : "\n{\"what\": ", difference->what);
+    listing->started = true;
+    if (*difference->function)
+        json_string(stdout, ", \"function\": ", difference->function);
+    if (*difference->name)
+        json_string(stdout, ", \"name\": ", difference->name);
+    if (difference->has_location)
+        printf(", \"line\": %" PRIu32 ", \"discriminator\": %" PRIu32, difference->location.line,
+               difference->location.discriminator);
+    for (int side = 0; side < 2; side++) {
+        fputs(side ? ", \"b\": " : ", \"a\": ", stdout);
+        if (difference->present[side] && has_value(difference))
+            printf("\"%" PRIu64 "\"", difference->value[side]);
+        else
+            fputs(difference->present[side] ? "true" : "null", stdout);
+    }
+    putchar('}');
+}
+
+static uint32_t option_features(const char *list) {
+    const char *names[33] = {NULL};
+    for (unsigned i = 0; i < 32; i++)
+        names[i] = sprof42_feature_name(1U << i);
+    uint32_t features = 0;
+    for (char item[OPTION_ITEM_SIZE]; option_item(&list, item);)
+        features |= 1U << option_choice("--ignore", item, names);
+    return features;
+}
+
+static void show_progress(void *context, uint64_t done, uint64_t total) {
+    (void)context;
+    progress_show("comparing", done, total);
+}
+
+static int compare(char **paths, struct sprof42_profile *const *profiles, uint32_t ignore,
+                   bool json, struct sprof42_options options) {
+    struct listing listing = {.paths = paths};
+    options.context = &listing;
+    options.on_progress = show_progress;
+    options.tolerance = SPROF42_LOSSY;
+    if (json) {
+        json_string(stdout, "{\"a\": ", paths[0]);
+        json_string(stdout, ", \"b\": ", paths[1]);
+        fputs(", \"differences\": [", stdout);
+    }
+    uint64_t count = 0;
+    enum sprof42_status status = sprof42_diff(profiles[0], profiles[1], ignore, &options,
+                                              json ? print_json : print_text, &count);
+    progress_clear();
+    if (json)
+        printf("\n], \"equal\": %s}\n", count ? "false" : status == SPROF42_OK ? "true" : "null");
+    else if (count)
+        printf("%" PRIu64 " difference%s\n", count, plural(count));
+    if (status != SPROF42_OK)
+        return complain(exit_of(status), "cannot compare: %s", sprof42_status_text(status));
+    return count ? EXIT_FAILED : EXIT_DONE;
+}
+
+int command_diff(int argc, char **argv) {
+    static const struct option table[] = {
+        {"ignore", required_argument, NULL, 'i'},
+        {"json", no_argument, NULL, 'j'},
+        LIMIT_OPTIONS,
+        OPTIONS_END,
+    };
+    struct sprof42_options options = options_default();
+    uint32_t ignore = 0;
+    bool json = false;
+    for (int option; (option = option_next(argc, argv, "", table, help)) != -1;) {
+        if (option == 'i')
+            ignore |= option_features(optarg);
+        else if (!option_limit(option, &options))
+            json = true;
+    }
+    char **paths = option_operands(argc, argv, 2, "two files");
+
+    struct sprof42_profile *profiles[2];
+    int status = profile_load_any(paths[0], &options, NULL, &profiles[0]);
+    status = exit_worst(status, profile_load_any(paths[1], &options, NULL, &profiles[1]));
+    if (!status)
+        status = compare(paths, profiles, ignore, json, options);
+    sprof42_profile_free(profiles[0]);
+    sprof42_profile_free(profiles[1]);
+    return status;
+}

@@ -1,0 +1,77 @@
+#include "commands.h"
+#include "support/escape.h"
+#include "support/exit.h"
+#include "support/options.h"
+
+#include <strings.h>
+
+static const char help[] = "usage: sprof42 rules [RULE | CLASS] [--json]\n"
+                           "List all rules or those of a class, or explain one.\n"
+                           "\n"
+                           "  --json                 print one JSON object\n"
+                           "\nExample:\n"
+                           "  sprof42 rules ORDER-TARGETS\n";
+
+static void print_formats(uint32_t formats, bool json) {
+    const char *separator = "";
+    const struct sprof42_format_facts *facts;
+    for (enum sprof42_format f = SPROF42_FORMAT_UNKNOWN; (facts = sprof42_format_facts(f)); f++) {
+        if (formats >> f & 1) {
+            printf(json ? "%s\"%s\"" : "%s%s", separator, facts->name);
+            separator = ", ";
+        }
+    }
+}
+
+static void explain(const struct sprof42_rule *rule) {
+    printf("%s (%s)\n%s\n\nWhy:     %s\nFix:     %s\n", rule->id,
+           sprof42_class_name(rule->rule_class), rule->statement, rule->reason, rule->fix);
+    if (rule->formats) {
+        fputs("Formats: ", stdout);
+        print_formats(rule->formats, false);
+        putchar('\n');
+    }
+    if (rule->rule_class == SPROF42_CLASS_INVALID)
+        puts(rule->repairable ? "Repair:  `convert` and `merge` repair it, with a warning."
+                              : "Repair:  `convert` and `merge` need --lossy.");
+}
+
+static void print_json(const struct sprof42_rule *rule, bool first) {
+    json_string(stdout, first ? "{\"rules\": [\n{\"id\": " : ",\n{\"id\": ", rule->id);
+    json_string(stdout, ", \"class\": ", sprof42_class_name(rule->rule_class));
+    printf(", \"repairable\": %s, \"formats\": [", rule->repairable ? "true" : "false");
+    print_formats(rule->formats, true);
+    json_string(stdout, "], \"statement\": ", rule->statement);
+    json_string(stdout, ", \"reason\": ", rule->reason);
+    json_string(stdout, ", \"fix\": ", rule->fix);
+    putchar('}');
+}
+
+int command_rules(int argc, char **argv) {
+    static const struct option table[] = {{"json", no_argument, NULL, 'j'}, OPTIONS_END};
+    bool json = false, found = false;
+    while (option_next(argc, argv, "", table, help) != -1)
+        json = true;
+    const char *wanted = optind < argc ? *option_operands(argc, argv, 1, "one RULE") : NULL;
+
+    const struct sprof42_rule *rule;
+    for (size_t i = 0; (rule = sprof42_rule_at(i)); i++) {
+        const char *class_name = sprof42_class_name(rule->rule_class);
+        bool named = wanted && strcasecmp(wanted, rule->id) == 0;
+        if (wanted && !named && strcasecmp(wanted, class_name) != 0)
+            continue;
+        if (json)
+            print_json(rule, !found);
+        else if (named)
+            explain(rule);
+        else
+            printf("%-22s %-14s %s\n", rule->id, class_name, rule->statement);
+        found = true;
+    }
+    if (!found)
+        return complain(EXIT_TROUBLE, "unknown rule or class '%s'; `sprof42 rules` lists them",
+                        wanted);
+    if (json)
+        puts("\n]}");
+    return EXIT_DONE;
+}

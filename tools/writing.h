@@ -1,0 +1,61 @@
+/* What `convert` and `merge` share: the options that shape the output, and writing it. */
+#ifndef TOOLS_WRITING_H
+#define TOOLS_WRITING_H
+
+#include "support/options.h"
+
+struct writing {
+    struct sprof42_options options; /* without the consumer, who is not to judge the inputs */
+    const struct sprof42_consumer *consumer;
+    enum sprof42_format format;
+    uint32_t flags;
+    const char *path, *symbol_list;
+};
+
+/* Each flag option yields this plus its SPROF42_ENCODE_* bit. */
+enum {
+    OPTION_ENCODE_FLAG = 0x2000
+};
+
+/* clang-format off */
+#define WRITING_LETTERS "o:"
+#define WRITING_OPTIONS \
+    {"to", required_argument, NULL, 't'}, \
+    {"output", required_argument, NULL, 'o'}, \
+    {"for", required_argument, NULL, 'f'}, \
+    {"lossy", no_argument, NULL, 'l'}, \
+    {"symbol-list", required_argument, NULL, 's'}, \
+    {"preserve", no_argument, NULL, OPTION_ENCODE_FLAG | SPROF42_ENCODE_PRESERVE}, \
+    {"md5", no_argument, NULL, OPTION_ENCODE_FLAG | SPROF42_ENCODE_MD5}, \
+    {"compress", no_argument, NULL, OPTION_ENCODE_FLAG | SPROF42_ENCODE_COMPRESS}, \
+    {"fs", no_argument, NULL, OPTION_ENCODE_FLAG | SPROF42_ENCODE_FS}, \
+    {"partial", no_argument, NULL, OPTION_ENCODE_FLAG | SPROF42_ENCODE_PARTIAL}, \
+    {"split", no_argument, NULL, OPTION_ENCODE_FLAG | SPROF42_ENCODE_SPLIT}, \
+    LIMIT_OPTIONS
+
+#define WRITING_HELP \
+    "  --to FORMAT            text, raw102, raw103, ext103 or gcov2\n" \
+    "  -o, --output OUT       replaced only once complete; default: standard output\n" \
+    "  --for RELEASE          write what llvm-N or gcc-N reads, or refuse\n" \
+    "  --lossy                accept losses, and inputs that cannot be repaired\n" \
+    "  --preserve             keep the order, summary and sections as read\n" \
+    "\nFor ext103 only:\n" \
+    "  --md5                  store names as MD5 hashes\n" \
+    "  --compress             compress every section\n" \
+    "  --fs                   mark the discriminators as flow-sensitive\n" \
+    "  --partial              mark the profile as partial\n" \
+    "  --symbol-list FILE     add these names, one on each line, to the symbol list\n" \
+    "  --split                keep functions without inlinees in sections of their own\n" \
+    "\n" LIMIT_HELP
+/* clang-format on */
+
+struct writing writing_default(void);
+/* Takes one of WRITING_OPTIONS. */
+void writing_option(struct writing *writing, int option);
+/* After the last option: exits if they do not go together. */
+void writing_validate(const struct writing *writing);
+/* Findings are said to be about `subject`. Returns an exit status. */
+int writing_run(const struct writing *writing, struct sprof42_profile *profile,
+                const char *subject);
+
+#endif
