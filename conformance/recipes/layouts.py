@@ -161,6 +161,8 @@ class Text(Writer):
             self.number("meta.checksum", body.checksum or 0, indent + "!CFGChecksum: ", "\n")
         if body.attributes:
             self.number("meta.attributes", body.attributes, indent + "!Attributes: ", "\n")
+        else:
+            self.numbers.append(("meta.attributes", 0))
 
 
 class Listing(Writer):
@@ -201,7 +203,7 @@ class Listing(Writer):
             self.numbers.append((key, value))
         width = self.plan.pad.get(full, 0 if key in ("magic", "version") else self.plan.pad.get("*"))
         if isinstance(value, bytes):
-            coding, value = "bytes", value.hex(" ")
+            coding, value = "bytes", value.hex(" ") or '""'
         padded = f" width {width}" if width and coding == "uleb" else ""
         self.line(f"{key.rpartition('.')[2]} {coding} {value}{padded}", note)
         self.spare(full)

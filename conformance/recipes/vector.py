@@ -53,6 +53,7 @@ class Vector:
     command: tuple[str, ...] = ()  # the text, and the options, from which that release writes these bytes
     numbers: list[tuple[str, Value]] = field(default_factory=list)
     at: str = ""
+    layout: str = ""  # the format, also for a vector under an unknown version
 
     @property
     def format(self) -> str:
@@ -80,7 +81,7 @@ def render(vector: Vector, layout: str, profile: Profile, plan: Plan) -> None:
     writer.write()
     if writer.unused:
         raise ValueError(f"{vector.id}: no field or item has the key {writer.unused}")
-    vector.numbers, vector.at = writer.numbers, plan.at
+    vector.numbers, vector.at, vector.layout = writer.numbers, plan.at, layout
     vector.features = profile.features() | ({"hashed"} if plan.md5 or layout == "compact" else set())
     if isinstance(writer, Text):
         vector.data, vector.place = writer.text.encode("latin-1"), writer.place
@@ -118,7 +119,7 @@ def add(formats: list[str], name: str, rule: str, breaks: bool, profile: str, *,
             vector.means = meaning(written if means is None else parse(means, plan.rename), layout in GCOV)
         if written_by:
             vector.origin = "llvm-" + written_by[0]
-            vector.command = (profile.replace("|", "\n") + "\n", *written_by[1:])
+            vector.command = (profile.removeprefix("+partial|").replace("|", "\n") + "\n", *written_by[1:])
 
 
 def good(formats: list[str], name: str, rule: str, profile: str = MINIMAL, **changes: Any) -> None:
