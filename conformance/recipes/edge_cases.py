@@ -107,4 +107,7 @@ past(EXT, "nested_count", *TOO_MANY, PROBES)
 for layout in LLVM_BINARY:
     bad([layout], f"{layout}-version-2p32-above", "FILE-VERSION", "version", folder="unknown",
         put={"version": 2**32 + (int(layout[3:]) if layout in RAW else 103)})
-bad(["raw103"], "format-byte-3", "FILE-VERSION", "magic", folder="unknown", put={"magic": MAGIC | 3})
+    bad([layout], f"{layout}-format-byte-3", "FILE-VERSION", "magic", folder="unknown", put={"magic": MAGIC | 3})
+for layout in GCOV:
+    bad([layout], f"{layout}-magic-one-bit-off", "FILE-FORMAT", "", folder="unknown", put={"magic": "0x67636460"})
+    bad([layout], f"{layout}-body-version-max", "FILE-VERSION", "version", folder="unknown", put={"version": MAX32})

@@ -20,7 +20,7 @@ good(["raw103"], "newest-raw-version", "FILE-VERSION", TWO)
 good(["raw101"], "oldest-raw-version", "FILE-VERSION", TWO)
 for layout, family, versions in (("raw101", "raw", (0, 100)), ("raw103", "raw", (104, MAX64)),
                                  ("compact", "compact", (102, 104)), ("ext103", "ext", (102, 104, 105)),
-                                 ("gcov2", "gcov", (0, 3, MAX32))):
+                                 ("gcov2", "gcov", (0, 3))):
     for version in versions:
         bad([layout], f"{family}-version-{version}", "FILE-VERSION", "version", folder="unknown",
             put={"version": version})

@@ -380,7 +380,8 @@ class Gcov(Listing):
 
     def name_table(self) -> None:
         exact = (self.plan.laid_out_as or self.format) == "gcov2"
-        self.part("names", 0xaa, 1 + sum(1 + (len(name) + 4) // 4 for name in self.names))
+        padded_words = 1 + sum(1 + (len(name) + 4) // 4 for name in self.names)
+        self.part("names", 0xaa, padded_words if exact else "words(names)")
         self.field("name_count", "u32", len(self.names))
         for index, name in enumerate(self.names):
             self.mark(f"name:{name}")

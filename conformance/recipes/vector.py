@@ -52,7 +52,7 @@ class Vector:
     origin: str = "spec"
     command: tuple[str, ...] = ()  # the text, and the options, from which that release writes these bytes
     numbers: list[tuple[str, Value]] = field(default_factory=list)
-    at: str = ""
+    broken_keys: list[str] = field(default_factory=list)  # the fields that were given a wrong value
     layout: str = ""  # the format, also for a vector under an unknown version
 
     @property
@@ -81,7 +81,8 @@ def render(vector: Vector, layout: str, profile: Profile, plan: Plan) -> None:
     writer.write()
     if writer.unused:
         raise ValueError(f"{vector.id}: no field or item has the key {writer.unused}")
-    vector.numbers, vector.at, vector.layout = writer.numbers, plan.at, layout
+    vector.numbers, vector.layout = writer.numbers, plan.laid_out_as or layout
+    vector.broken_keys = [*plan.put, *(f"{name}.section_flags" for name in plan.toggle)] if vector.breaks else []
     vector.features = profile.features() | ({"hashed"} if plan.md5 or layout == "compact" else set())
     if isinstance(writer, Text):
         vector.data, vector.place = writer.text.encode("latin-1"), writer.place

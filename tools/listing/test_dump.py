@@ -1,0 +1,90 @@
+"""`sprof42 dump`, with the assembler as its inverse."""
+import random
+import re
+
+import support
+from sprof42_asm import assemble
+
+VECTORS = support.ROOT / "conformance" / "vectors"
+ROWS = [line.split("\t") for line in (VECTORS / "manifest.tsv").read_text().splitlines()[2:]]
+
+
+def statements(listing):
+    """The field names and codings of a listing, in order."""
+    return re.findall(rb"^ *(\w+) (uleb|u32|u64|string|bytes) ", listing, re.M)
+
+
+def mutate(rng, original):
+    data = bytearray(original)
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(data) + 1)
+        near = bytes((byte + rng.choice((-1, 1))) % 256 for byte in data[at:at + 1])
+        data[at:at + rng.choice((1, 1, 1, 1, 0, 4, len(data)))] = rng.choice(
+            (near, near, b"\0", b"\x80", b"\xff", b"", rng.randbytes(1)))
+    return bytes(data)
+
+
+class Dump(support.Case):
+    def dump(self, data):
+        return self.ok(support.SPROF42, "dump", "-", stdin=data)
+
+    def round_trip(self, data, label):
+        listing = self.dump(data)
+        self.assertEqual(assemble(listing).data, data, label)
+        return listing
+
+    def test_every_vector_comes_back(self):
+        for name, layout, verdict, _, _, file, *_ in ROWS:
+            listing = self.round_trip((VECTORS / file).read_bytes(), name)
+            if verdict == "valid" and layout != "text":
+                self.assertNotIn(b"undecoded", listing, name)
+
+    def test_mutated_vectors_come_back(self):
+        rng = random.Random(1)
+        seeds = [(VECTORS / row[5]).read_bytes() for row in ROWS if row[1] != "text" and row[2] == "valid"]
+        seeds = [seed for seed in seeds if len(seed) < 2000]
+        for _ in range(500):
+            data = mutate(rng, rng.choice(seeds))
+            self.round_trip(data, data.hex())
+
+    def test_fields_have_the_names_and_codings_of_the_vectors(self):
+        for name in ("raw101/example", "raw103/example", "compact/example", "ext103/everything",
+                     "ext103/contexts-with-md5", "ext103/compressed", "gcov704/example", "gcov2/example"):
+            listed = statements((VECTORS / f"{name}.lst").read_bytes())
+            dumped = statements(self.dump((VECTORS / f"{name}.bin").read_bytes()))
+            self.assertEqual(dumped[:len(listed)], listed, name)
+
+    def test_an_edit_is_the_only_change(self):
+        """The vector's own listing has every formula, so the same edit to it gives the right file."""
+        total, name = (rb"total uleb 100\b", b"total uleb 100000000"), (rb'"main"', b'"main_loop"')
+        record = (rb"count u64 70\b", b"count u64 71")
+        for vector, edit in (("raw102/example", name), ("compact/example", total), ("ext103/example", total),
+                             ("ext103/example", name), ("ext103/split", total), ("ext103/compressed", total),
+                             ("ext103/compressed", name), ("ext103/only-bodies-compressed", total),
+                             ("gcov2/example", record), ("gcov2/example", (rb'"main"', b'"mains"')),
+                             ("gcov1/example", name)):
+            with self.subTest(vector=vector, edit=edit):
+                original = (VECTORS / f"{vector}.bin").read_bytes()
+                edited = assemble(re.sub(*edit, self.dump(original))).data
+                self.assertNotEqual(edited, original)
+                self.assertEqual(edited, assemble(re.sub(*edit, (VECTORS / f"{vector}.lst").read_bytes())).data)
+
+    def test_a_wrong_offset_stays_a_number(self):
+        listing = self.dump((VECTORS / "ext103/offset-inside-function.bin").read_bytes())
+        self.assertRegex(listing, rb"function_offset uleb function_(?s:.*)\[OFFSETS-WRONG\]\n *function_offset uleb \d")
+
+    def test_a_broken_file_shows_its_fault_and_then_its_bytes(self):
+        listing = self.dump((VECTORS / "raw102/record-count-2p64.bin").read_bytes())
+        self.assertRegex(listing, rb"discriminator uleb 1 .*\n# malformed: .*\[NUM-OVERFLOW\]\nundecoded bytes 80 80")
+
+    def test_names_reach_the_terminal_escaped(self):
+        listing = self.dump((VECTORS / "raw102/name-with-escape.bin").read_bytes())
+        self.assertIn(rb'name string "f\x1b[2J"', listing)
+        self.assertNotIn(b"\x1b", listing)
+
+    def test_a_file_that_cannot_be_read_is_exit_2(self):
+        self.assertEqual(support.sprof42("dump", self.tmp / "absent").returncode, 2)
+
+
+if __name__ == "__main__":
+    support.main()
