@@ -19,7 +19,7 @@ def past(formats: list[str], keys: str, value: int, label: str, rule: str, profi
 
 def everywhere(line: int, discriminator: int) -> str:
     at = f"{line}.{discriminator}"
-    return f"f:30:1| {at}: 10| {at}: vtables A:1| {at}: g:20|  {at}: 20|  !Attributes: 2"
+    return f"f:30:1| {at}: 10| {at}: g:20|  {at}: 20|  {at}: vtables A:1|  !Attributes: 2"
 
 
 good(ALL, "zeros", "-", "f:0:0| 0: 0 g:0| 0: g:0|  0: 0")
@@ -31,9 +31,9 @@ good(LLVM, "heads-and-totals-max", "NUM-OVERFLOW", f"f:{MAX64}:{MAX64}| 1: g:{MA
 good(GCOV, "head-max", "-", f"f:10:{MAX64}| 1: 10")
 good(LLVM_BINARY, "uleb-of-each-length", "NUM-PADDED",
      "|".join(f"f{n}:{2**(7 * n)}:{2**(7 * n) - 1}" for n in range(1, 10)))
-bad(ALL, "counts-max", "COUNT-WIDE", "record.count", f"f:{MAX64}:1| 1: {MAX64} g:{MAX64}")
-bad(ALL, "target-count-of-33-bits", "COUNT-WIDE", "target.count", f"f:10:1| 1: 10 g:{2**32}")
-bad(GCOV, "derived-total-saturates", "COUNT-WIDE", "record.count", f"f:0:1| 1: {MAX64}| 2: 1")
+bad(ALL, "counts-max", "COUNT-WIDE", "record", f"f:{MAX64}:1| 1: {MAX64} g:{MAX64}")
+bad(ALL, "target-count-of-33-bits", "COUNT-WIDE", "target", f"f:10:1| 1: 10 g:{2**32}")
+bad(GCOV, "derived-total-saturates", "COUNT-WIDE", "record", f"f:0:1| 1: {MAX64}| 2: 1")
 bad(TEXT + ["raw102"] + EXT, "repeated-records-saturate", "DUP-RECORD", "record#1", f"f:{MAX64}:1| 1: {MAX64}| 1: 1")
 good(TEXT + EXT, "checksum-and-vtable-count-max", "-", f"f:10:1| 1: 10| 1: vtables A:{MAX64}| !CFGChecksum: {MAX64}")
 good(["raw101"], "inlinee-head-max", "-", ONE_OF_EACH, put={"inlinee.head": MAX64})
@@ -63,12 +63,12 @@ good(ALL, "lines-65535", "LINE-RANGE", "f:30:1| 65535: 10| 65535: g:20|  32768: 
 good(GCOV, "locations-max", "-", "f:30:1| 65535.65535: 10| 65535.65535: g:20|  1: 20")
 good(TEXT + EXT, "lines-65535-in-vtables-and-metadata", "LINE-RANGE", everywhere(65535, 0))
 good(TEXT + EXT, "frame-line-65535", "LINE-RANGE", "[f:65535 @ g]:10:1| 1: 10")
-bad(TEXT + RAW + COMPACT, "discriminators-max", "DISC-WIDE", "record.discriminator",
+bad(TEXT + RAW + COMPACT, "discriminators-max", "DISC-WIDE", "record",
     f"f:30:1| 1.{MAX32}: 10| 1.{MAX32}: g:20|  1: 20")
 good(EXT, "discriminators-max", "NUM-RANGE", "+fs|" + everywhere(1, MAX32))
 good(EXT, "frame-discriminator-max", "NUM-RANGE", f"+fs|[f:1.{MAX32} @ g]:10:1| 1: 10")
-bad(TEXT, "frame-discriminator-max", "DISC-WIDE", "frame.discriminator", f"[f:1.{MAX32} @ g]:10:1| 1: 10")
-bad(TEXT, "site-discriminator-max", "DISC-WIDE", "site.discriminator", f"f:0:1| 1.{MAX32}: vtables A:1")
+bad(TEXT, "frame-discriminator-max", "DISC-WIDE", "frame", f"[f:1.{MAX32} @ g]:10:1| 1: 10")
+bad(TEXT, "site-discriminator-max", "DISC-WIDE", "record", f"f:0:1| 1.{MAX32}: 0| 1.{MAX32}: vtables A:1")
 good(TEXT + EXT, "attributes-max", "NUM-RANGE", f"f:10:1| 1: 10| !Attributes: {MAX32}")
 for formats, kinds, profile in ((LLVM, "record inlinee", ONE_OF_EACH), (TEXT + EXT, "site", VTABLES),
                                 (TEXT + EXT, "frame", "[f:3.1 @ g]:10:1| 1: 10"), (EXT, "nested", PROBES)):

@@ -73,7 +73,7 @@ good(BOTH, "vtables-in-and-after-inlinee", "-", "f:3:2| 1: g:3|  1: 3|  1: vtabl
 bad(BOTH, "vtable-repeated", "DUP-VTABLE", "vtable#1", "f:10:1| 1: 10| 1: vtables A:3 A:7")
 bad(BOTH, "vtable-site-repeated", "DUP-VTABLE", "site#1", "f:10:1| 1: 10| 1: vtables A:3| 1: vtables A:4 B:1")
 bad(BOTH, "vtables-unsorted", "ORDER-VTABLES", "vtable#1", VTABLES, reverse="vtables")
-bad(EXT, "vtable-sites-unsorted", "ORDER-VTABLES", "site#1", VTABLES + "| 2: vtables A:1", reverse="sites")
+bad(EXT, "vtable-sites-unsorted", "ORDER-VTABLES", "site#1", VTABLES + "| 2: 0| 2: vtables A:1", reverse="sites")
 
 # Symbols
 bad(EXT, "symbols-unsorted", "ORDER-NAMES", "symbol#1", SYMBOLS, reverse="symbols")

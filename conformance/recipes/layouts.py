@@ -79,6 +79,9 @@ class Writer:
     def fault(self) -> None:
         raise NotImplementedError
 
+    def write(self) -> None:
+        raise NotImplementedError
+
     def ordered(self, kind: str, items: list[T]) -> list[T]:
         return items[::-1] if self.plan.reverse == kind else items
 
@@ -234,9 +237,6 @@ class Listing(Writer):
         self.depth -= 1
 
     def inlinee(self, body: Body, inlinee_count: int) -> None:
-        raise NotImplementedError
-
-    def write(self) -> None:
         raise NotImplementedError
 
 

@@ -1,4 +1,6 @@
 """The dialects of older releases. `make_vectors.py --origins` has each release write these bytes."""
+from typing import Any
+
 from extensible import SPLIT
 from profiles import CUTOFFS
 from vector import COMPACT, EXAMPLE, EXT, PROBES, TWO, bad, good
@@ -31,20 +33,23 @@ bad(COMPACT, "llvm-8-example", "SUMMARY-OLD", "summary.total_count", EXAMPLE, re
 good(COMPACT, "llvm-13-ties", "-", TIE, reverse="functions", written_by=("13.0.1", "-compbinary"))
 good(COMPACT, "llvm-16", "-", "f:7:1| 1: 3 g:1| 2: g:4|  1: 4|g:1:1", written_by=("16.0.6", "-compbinary"))
 
-for version, label, profile, changes, options in (
-        ("10.0.0", "example", EXAMPLE, {}, ()),
-        ("11.1.0", "md5", EXAMPLE, {"md5": "uleb"}, ("-use-md5",)),
-        ("11.1.0", "compressed", EXAMPLE, {"compress": "*"}, ("-compress-all-sections",)),
-        ("11.1.0", "partial", "+partial|" + TWO, {}, ("-gen-partial-profile",)),
-        ("12.0.1", "example", EXAMPLE, {}, ()),
-        ("12.0.1", "md5", EXAMPLE, {"md5": "fixed"}, ("-use-md5",)),
-        ("12.0.1", "probes", "f:1:2| !CFGChecksum: 5", {}, ()),
-        ("12.0.1", "contexts", ONE_CONTEXT, {}, ()),
-        ("13.0.1", "probes-with-inlinee", PROBES.replace("|  !CFGChecksum: 77", ""), {}, ()),
-        ("13.0.1", "contexts", ONE_CONTEXT + "| !Attributes: 1", {}, ()),
-        ("13.0.1", "contexts-with-probes", ONE_CONTEXT + "| !CFGChecksum: 5", {}, ())):
+
+def old_extensible(version: str, label: str, profile: str, *options: str, **changes: Any) -> None:
     bad(EXT, f"llvm-{version[:2]}-{label}", *OLD_LAYOUT, profile, release=int(version[:2]),
         written_by=(version, "-extbinary", *options), **changes)
+
+
+old_extensible("10.0.0", "example", EXAMPLE)
+old_extensible("11.1.0", "md5", EXAMPLE, "-use-md5", md5="uleb")
+old_extensible("11.1.0", "compressed", EXAMPLE, "-compress-all-sections", compress="*")
+old_extensible("11.1.0", "partial", "+partial|" + TWO, "-gen-partial-profile")
+old_extensible("12.0.1", "example", EXAMPLE)
+old_extensible("12.0.1", "md5", EXAMPLE, "-use-md5", md5="fixed")
+old_extensible("12.0.1", "probes", "f:1:2| !CFGChecksum: 5")
+old_extensible("12.0.1", "contexts", ONE_CONTEXT)
+old_extensible("13.0.1", "probes-with-inlinee", PROBES.replace("|  !CFGChecksum: 77", ""))
+old_extensible("13.0.1", "contexts", ONE_CONTEXT + "| !Attributes: 1")
+old_extensible("13.0.1", "contexts-with-probes", ONE_CONTEXT + "| !CFGChecksum: 5")
 bad(EXT, "release-10-symbol-list", *OLD_LAYOUT, TWO + "|=cold|=f", release=10)
 bad(EXT, "release-13-two-contexts", *OLD_LAYOUT, "[a:1 @ b:2.3 @ c]:7:2| 1: 7|[a]:3:1| 1: 3 b:3", release=13)
 good(EXT, "llvm-14-probes", "-", "f:1:2| !CFGChecksum: 5", release=14, written_by=("14.0.6", "-extbinary"))

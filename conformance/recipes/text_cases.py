@@ -123,4 +123,4 @@ text("record-after-metadata", "TEXT-AFTER-METADATA", "f:10:1| !CFGChecksum: 5| ^
 text("inlinee-after-metadata", "TEXT-AFTER-METADATA", "f:0:1| !Attributes: 2| ^1: g:0", "f:0:1| 1: g:0| !Attributes: 2")
 NESTED = INLINED + "|  !CFGChecksum: 7"
 text("checksums-at-both-levels", "PROBE-INLINEE-ONLY", NESTED + "| !CFGChecksum: 5", NESTED + "| !CFGChecksum: 5")
-text("checksum-on-inlinee-alone", "PROBE-INLINEE-ONLY", INLINED + "|  ^!CFGChecksum: 7", INLINED)
+text("checksum-on-inlinee-alone", "PROBE-INLINEE-ONLY", "f:10:1| ^1: g:10|  1: 10|  !CFGChecksum: 7", INLINED)

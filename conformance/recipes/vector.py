@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Optional
 
 from extensible import COMPRESSED, Extensible
-from layouts import Compact, Gcov, Listing, Plan, Raw, Text, Value
+from layouts import Compact, Gcov, Listing, Plan, Raw, Text, Value, Writer
 from profiles import HASH, Profile, fits_text, meaning, parse, sort
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -33,9 +33,10 @@ PROBES = "f:30:1| 1: 10| 2: g:20|  1: 20|  !CFGChecksum: 77| !CFGChecksum: 55"
 CONTEXTS = "[f:3.1 @ g]:20:2| 1: 20|[f]:10:1| 3.1: 10 g:2"
 VTABLES = "f:10:1| 1.1: 10| 1.1: vtables A:7 B:3"
 
-CLASSES = {rule: rule_class.lower().replace("noncanonical", "non-canonical") for rule, rule_class in
-           re.findall(r'^RULE\(\w+, "([\w-]+)", (\w+),', (ROOT / "codec/core/rules.def").read_text(), re.M)}
-WRITERS: dict[str, type[Listing]] = {"raw": Raw, "compact": Compact, "ext": Extensible, "gcov": Gcov}
+CLASSES: dict[str, str] = {
+    rule: rule_class.lower().replace("noncanonical", "non-canonical") for rule, rule_class in
+    re.findall(r'^RULE\(\w+, "([\w-]+)", (\w+),', (ROOT / "codec/core/rules.def").read_text(), re.M)}
+WRITERS: dict[str, type[Writer]] = {"text": Text, "raw": Raw, "compact": Compact, "ext": Extensible, "gcov": Gcov}
 
 
 @dataclass
@@ -76,8 +77,7 @@ VECTORS: dict[str, Vector] = {}
 
 
 def render(vector: Vector, layout: str, profile: Profile, plan: Plan) -> None:
-    writer = (Text if layout == "text" else WRITERS[layout.rstrip("0123456789")])(layout, profile, plan)
-    assert isinstance(writer, (Text, Listing))
+    writer = WRITERS[layout.rstrip("0123456789")](layout, profile, plan)
     writer.write()
     if writer.unused:
         raise ValueError(f"{vector.id}: no field or item has the key {writer.unused}")
@@ -87,6 +87,7 @@ def render(vector: Vector, layout: str, profile: Profile, plan: Plan) -> None:
     if isinstance(writer, Text):
         vector.data, vector.place = writer.text.encode("latin-1"), writer.place
         return
+    assert isinstance(writer, Listing)
     if isinstance(writer, Extensible):
         vector.features |= {"compression" for section in writer.table if writer.flags(section) & COMPRESSED}
         vector.features |= {"split" for section in writer.table if section.endswith("_bodies")}
