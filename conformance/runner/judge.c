@@ -1,0 +1,232 @@
+/* The verdicts of `conform` on a reader and on a writer. */
+#include "pool.h"
+#include "rebuild.h"
+#include "session.h"
+
+#include <string.h>
+
+enum {
+    EXIT_NOT_FOUND = 127 /* what a shell, env and the dynamic loader exit with */
+};
+
+void review_first_attempt(const struct words *words, const struct attempt *attempt) {
+    if (attempt->exit_status == EXIT_NOT_FOUND && attempt->outcome == OUTCOME_REJECTED)
+        pool_abort("%s could not find or load a program: %s", words->list[0], attempt->account);
+}
+
+/* A subject that fails on a simplest input is seldom worth the time of all the others. */
+static void judge_ending(const struct session *session, struct trial *trial,
+                         const struct attempt *attempt) {
+    struct result *result = &trial->result;
+    result_set(result, attempt->outcome, "%s", attempt->account);
+    if (!trial->simplest)
+        return;
+    review_first_attempt(&session->subject, attempt);
+    if (attempt->outcome == OUTCOME_CRASH && session->limits.memory != UNLIMITED)
+        result_set(result, OUTCOME_CRASH, "%s; a sanitizer build needs --max-memory none",
+                   attempt->account);
+    bool refused = attempt->outcome == OUTCOME_REJECTED || attempt->outcome == OUTCOME_UNSUPPORTED;
+    bool optional = session->mode == MODE_READER && !session->formats;
+    if (refused)
+        result->outcome = optional ? OUTCOME_NOT_IMPLEMENTED : OUTCOME_REJECTED;
+    result->fatal = attempt->outcome == OUTCOME_HANG || attempt->outcome == OUTCOME_FLOOD ||
+                    (refused && (optional || session->mode == MODE_WRITER));
+}
+
+/* A subject may refuse what its output format cannot hold. */
+static void excuse_refusal(const struct session *session, struct input in, struct result *result,
+                           enum sprof42_tolerance tolerance) {
+    if (result->outcome != OUTCOME_REJECTED || !session->written)
+        return;
+    struct meaning given;
+    meaning_read(in, &given);
+    if (given.profile && !format_holds(session->written, given.profile, tolerance))
+        result_set(result, OUTCOME_UNSUPPORTED, "refused, and %s cannot hold it",
+                   sprof42_format_facts(session->written)->name);
+    meaning_free(&given);
+}
+
+/* Decodes {out}. Returns false, with the outcome set, if it holds no profile. */
+static bool read_output(const struct attempt *attempt, struct result *result,
+                        struct meaning *found) {
+    *found = (struct meaning){0};
+    if (!attempt->output.data) {
+        result_set(result, OUTCOME_BAD_OUTPUT, "wrote no {out}, and %s", attempt->account);
+        return false;
+    }
+    meaning_read(attempt->output, found);
+    if (!found->profile) {
+        result_set(result, OUTCOME_BAD_OUTPUT, "{out} cannot be read: %s", found->error.text);
+        return false;
+    }
+    result->written = attempt->output.size ? found->info.format : SPROF42_FORMAT_UNKNOWN;
+    return true;
+}
+
+/* Sets `outcome` if the output does not mean what `source` does. */
+static void compare_output(struct input source, const struct meaning *found, enum outcome outcome,
+                           struct result *result) {
+    struct meaning expected;
+    meaning_read(source, &expected);
+    if (!expected.profile)
+        pool_abort("the suite has an expected file that cannot be read: %s", expected.error.text);
+    char text[REMARK_SIZE];
+    enum sprof42_format format = found->info.format;
+    if (!meaning_equal(expected.profile, found->profile, beyond_format(format), text)) {
+        if (format_holds(format, expected.profile, SPROF42_LOSSY))
+            result_set(result, outcome, "%s", text);
+        else
+            result_set(result, OUTCOME_BAD_OUTPUT, "%s cannot express this profile: %s",
+                       sprof42_format_facts(format)->name, text);
+    }
+    meaning_free(&expected);
+}
+
+/* ---- A reader ---- */
+
+static void judge_acceptance(const struct session *session, struct trial *trial,
+                             const struct attempt *attempt) {
+    const struct vector *vector = trial->vector;
+    if (vector->vector_class == VECTOR_MALFORMED) {
+        result_set(&trial->result, OUTCOME_ACCEPTED, "exit 0 on a malformed file");
+    } else if (vector->expected && session->subject.has_out) {
+        struct meaning found;
+        if (read_output(attempt, &trial->result, &found)) {
+            struct input expected = suite_file(session, vector->expected);
+            compare_output(expected, &found, OUTCOME_MISREAD, &trial->result);
+            input_close(&expected);
+        }
+        meaning_free(&found);
+    }
+}
+
+void judge_reader(const struct session *session, struct trial *trial) {
+    struct input in = trial_input(session, trial);
+    if (!in.data)
+        return;
+    struct result *result = &trial->result;
+    enum vector_class vector_class = trial->vector->vector_class;
+    struct attempt attempt;
+    subject_run(&session->subject, &session->limits, in, &attempt);
+    if (attempt.outcome == OUTCOME_PASS) {
+        result->outcome = OUTCOME_PASS;
+        judge_acceptance(session, trial, &attempt);
+    } else if ((attempt.outcome == OUTCOME_REJECTED && vector_class >= VECTOR_INVALID) ||
+               (attempt.outcome == OUTCOME_UNSUPPORTED && vector_class == VECTOR_UNSUPPORTED)) {
+        result->outcome = OUTCOME_PASS;
+    } else {
+        judge_ending(session, trial, &attempt);
+        excuse_refusal(session, in, result, SPROF42_LOSSY);
+    }
+    trial_keep(session, trial, "in", in);
+    trial_keep(session, trial, "out", attempt.output);
+    input_close(&attempt.output);
+    input_close(&in);
+}
+
+/* ---- A writer ---- */
+
+/* Adds a fault that only --strict fails. The first gives the outcome. */
+static void add_blemish(const struct session *session, struct result *result, enum outcome outcome,
+                        const char *text) {
+    size_t used = strlen(result->message);
+    snprintf(result->message + used, sizeof result->message - used, "%s%s", used ? "; " : "", text);
+    if (!used)
+        *(session->strict ? &result->outcome : &result->tolerated) = outcome;
+}
+
+/* Runs the writer on a profile that it has written before. False if that fails outright, which
+ * includes an output with another meaning. `differs` is where its bytes depart from `first`. */
+static bool write_again(const struct session *session, struct trial *trial, struct input in,
+                        struct input first, const char *how, size_t *differs) {
+    struct result again = {.outcome = OUTCOME_PASS};
+    struct attempt attempt;
+    subject_run(&session->subject, &session->limits, in, &attempt);
+    *differs = first_difference(first, attempt.output);
+    struct meaning found = {0};
+    if (attempt.outcome != OUTCOME_PASS)
+        result_set(&again, attempt.outcome, "%s", attempt.account);
+    else if (*differs != SIZE_MAX && read_output(&attempt, &again, &found))
+        compare_output(in, &found, OUTCOME_MISWRITTEN, &again);
+    if (again.outcome == OUTCOME_PASS && found.error.rule)
+        result_set(&again, OUTCOME_NONCONFORMING, "%s", found.error.text);
+    if (again.outcome != OUTCOME_PASS)
+        result_set(&trial->result, again.outcome, "%s: %s", how, again.message);
+    meaning_free(&found);
+    input_close(&attempt.output);
+    return again.outcome == OUTCOME_PASS;
+}
+
+static struct input shuffled_input(const struct session *session, struct input in) {
+    struct meaning given;
+    meaning_read(in, &given);
+    struct sprof42_profile *copy = given.profile ? profile_shuffled(given.profile) : NULL;
+    struct input bytes = {0};
+    if (copy)
+        bytes = meaning_write(copy, session->feed, SPROF42_ENCODE_PRESERVE, SPROF42_EXACT);
+    if (!bytes.data)
+        pool_abort("cannot shuffle a profile");
+    sprof42_profile_free(copy);
+    meaning_free(&given);
+    return bytes;
+}
+
+static void judge_form(const struct session *session, struct trial *trial, struct input in,
+                       struct input first, const struct meaning *found) {
+    struct result *result = &trial->result;
+    struct input shuffled = shuffled_input(session, in);
+    size_t repeated, reordered;
+    if (write_again(session, trial, in, first, "on a second run", &repeated) &&
+        write_again(session, trial, shuffled, first, "with the input shuffled", &reordered)) {
+        bool varies = repeated != SIZE_MAX;
+        char text[80];
+        snprintf(text, sizeof text, "%s gave other bytes from offset 0x%zx",
+                 varies ? "a second run" : "the shuffled input", varies ? repeated : reordered);
+        if (varies || reordered != SIZE_MAX)
+            add_blemish(session, result,
+                        varies ? OUTCOME_NONDETERMINISTIC : OUTCOME_ORDER_DEPENDENT, text);
+        if (found->form.rule) {
+            add_blemish(session, result, OUTCOME_NONCANONICAL, found->form.text);
+            result->rule = found->form.rule->id;
+        }
+    }
+    trial_keep(session, trial, "shuffled", shuffled);
+    input_close(&shuffled);
+}
+
+static void judge_written(const struct session *session, struct trial *trial, struct input in,
+                          const struct attempt *attempt) {
+    struct result *result = &trial->result;
+    struct meaning found;
+    result->outcome = OUTCOME_PASS;
+    if (read_output(attempt, result, &found)) {
+        if (found.error.rule)
+            result_set(result, attempt->output.size ? OUTCOME_NONCONFORMING : OUTCOME_BAD_OUTPUT,
+                       "%s", found.error.text);
+        else
+            compare_output(in, &found, OUTCOME_MISWRITTEN, result);
+    }
+    if (found.error.rule)
+        result->rule = found.error.rule->id;
+    if (result->outcome == OUTCOME_PASS)
+        judge_form(session, trial, in, attempt->output, &found);
+    meaning_free(&found);
+}
+
+void judge_writer(const struct session *session, struct trial *trial) {
+    struct input in = trial_input(session, trial);
+    if (!in.data)
+        return;
+    struct attempt attempt;
+    subject_run(&session->subject, &session->limits, in, &attempt);
+    if (attempt.outcome == OUTCOME_PASS) {
+        judge_written(session, trial, in, &attempt);
+    } else {
+        judge_ending(session, trial, &attempt);
+        excuse_refusal(session, in, &trial->result, SPROF42_EXACT);
+    }
+    trial_keep(session, trial, "in", in);
+    trial_keep(session, trial, "out", attempt.output);
+    input_close(&attempt.output);
+    input_close(&in);
+}
