@@ -223,9 +223,14 @@ struct sprof42_options {
 };
 
 #ifdef __cplusplus
-#define SPROF42_OPTIONS_INIT {sizeof(sprof42_options), {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}
+#define SPROF42_OPTIONS_INIT                                                                       \
+    {                                                                                              \
+        sizeof(sprof42_options), {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {             \
+        }                                                                                          \
+    }
 #else
-#define SPROF42_OPTIONS_INIT {.struct_size = sizeof(struct sprof42_options)}
+#define SPROF42_OPTIONS_INIT                                                                       \
+    { .struct_size = sizeof(struct sprof42_options) }
 #endif
 
 /* ---- Checking and decoding ---- */
@@ -326,8 +331,8 @@ SPROF42_API struct sprof42_view sprof42_profile_view(const struct sprof42_profil
 SPROF42_API struct sprof42_name sprof42_profile_name(const struct sprof42_profile *profile,
                                                      uint32_t name);
 /* Outermost caller first. */
-SPROF42_API const struct sprof42_frame *sprof42_profile_frames(const struct sprof42_profile *profile,
-                                                               uint32_t context, size_t *count);
+SPROF42_API const struct sprof42_frame *
+sprof42_profile_frames(const struct sprof42_profile *profile, uint32_t context, size_t *count);
 
 /* ---- Building a profile ----
  * Items may come in any order, and repeats add up. The first failure sticks, later calls do
@@ -369,7 +374,8 @@ SPROF42_API SPROF42_MUST_USE enum sprof42_status
 sprof42_profile_add_symbol(struct sprof42_profile *profile, struct sprof42_name name);
 
 /* ---- Changing and comparing ----
- * After a failure of the first two, the profile may only be freed. */
+ * After a failure of the first two, or SPROF42_NO_MEMORY from any function that takes a profile to
+ * change or encode, it may only be freed. A profile always keeps the allocator it was made with. */
 
 /* Adds up repeats and sorts into canonical order. Saturation is a loss. */
 SPROF42_API SPROF42_MUST_USE enum sprof42_status

@@ -1,0 +1,160 @@
+#include "core/findings.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MAX_FEATURE_FINDINGS = 16
+};
+
+struct held_finding {
+    struct place place;
+    char message[MESSAGE_CAPACITY], function[CHAIN_CAPACITY];
+};
+
+static uint64_t or_default(uint64_t value, uint64_t fallback) {
+    return value ? value : fallback;
+}
+
+struct sprof42_options options_resolve(const struct sprof42_options *given) {
+    struct sprof42_options o = {0};
+    if (given)
+        memcpy(&o, given, given->struct_size < sizeof o ? given->struct_size : sizeof o);
+    o.struct_size = sizeof o;
+    o.max_input = or_default(o.max_input, UINT64_C(4) << 30);
+    o.max_inflated = or_default(o.max_inflated, UINT64_C(4) << 30);
+    o.max_depth = (uint32_t)or_default(o.max_depth, 1000);
+    o.max_name = (uint32_t)or_default(o.max_name, 1 << 20);
+    o.max_repeats = or_default(o.max_repeats, 3);
+    o.hash_seed = or_default(o.hash_seed, (uintptr_t)&o);
+    return o;
+}
+
+struct sprof42_options options_quiet(const struct sprof42_options *resolved) {
+    struct sprof42_options quiet = *resolved;
+    quiet.on_finding = NULL;
+    quiet.on_field = NULL;
+    quiet.on_progress = NULL;
+    return quiet;
+}
+
+void findings_init(struct findings *f, const struct sprof42_options *resolved, struct memory *m) {
+    *f = (struct findings){.options = *resolved, .memory = m};
+}
+
+static uint64_t unfolded_limit(const struct findings *f, enum rule rule) {
+    /* Each of these names another feature, and there are few. */
+    bool features = rule == RULE_LOSS_FEATURE || rule == RULE_PORT_FEATURE;
+    if (features && f->options.max_repeats < MAX_FEATURE_FINDINGS)
+        return MAX_FEATURE_FINDINGS;
+    return rule_is_once(rule) ? 0 : f->options.max_repeats;
+}
+
+static void deliver(const struct findings *f, enum rule rule, const struct held_finding *held,
+                    uint64_t count) {
+    struct sprof42_finding finding = {.rule = sprof42_rule_at(rule),
+                                      .message = held->message,
+                                      .function = held->function,
+                                      .count = count};
+    if (held->place.offset == NO_PLACE.offset) {
+        finding.place = SPROF42_PLACE_NONE;
+    } else if (f->in_text) {
+        finding.place = SPROF42_PLACE_LINE;
+        finding.line = held->place.unit;
+        finding.column = held->place.offset;
+    } else {
+        finding.place = held->place.unit ? SPROF42_PLACE_INFLATED : SPROF42_PLACE_OFFSET;
+        finding.section = held->place.unit ? held->place.unit - 1 : 0;
+        finding.offset = held->place.offset;
+    }
+    f->options.on_finding(f->options.context, &finding);
+}
+
+void report(struct findings *f, enum rule rule, struct place place, const char *format, ...) {
+#ifdef SPROF42_RULE_SWITCH /* a build for ci/rule-switch, which proves that every rule is tested   \
+                            */
+    const char *off = getenv("SPROF42_RULE_OFF");
+    if (off && sprof42_rule_find(off) == sprof42_rule_at(rule))
+        return;
+#endif
+    /* After a failed allocation the state is incomplete, and nothing said of it would be true. */
+    if (f->memory->failed)
+        return;
+    uint64_t earlier = f->counts[rule]++, limit = unfolded_limit(f, rule);
+    if (earlier > limit || !f->options.on_finding ||
+        f->muted >> sprof42_rule_at(rule)->rule_class & 1)
+        return;
+    struct held_finding finding = {.place = place};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(finding.message, sizeof finding.message, format, arguments);
+    va_end(arguments);
+    if (f->subject)
+        f->describe(f->subject, finding.function);
+    if (earlier < limit) {
+        deliver(f, rule, &finding, 1);
+        return;
+    }
+    f->held[rule] = memory_resize(f->memory, NULL, 0, sizeof finding);
+    if (f->held[rule])
+        *f->held[rule] = finding;
+}
+
+static void drop_held(struct findings *f, enum rule rule) {
+    memory_free(f->memory, f->held[rule], sizeof *f->held[rule]);
+    f->held[rule] = NULL;
+}
+
+void findings_retract(struct findings *f, enum rule rule) {
+    drop_held(f, rule);
+    f->counts[rule] = 0;
+}
+
+void findings_close(struct findings *f) {
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        if (f->held[rule] && !f->memory->failed)
+            deliver(f, rule, f->held[rule], f->counts[rule] - unfolded_limit(f, rule));
+        drop_held(f, rule);
+    }
+}
+
+static enum sprof42_status rule_status(enum rule id, enum sprof42_tolerance tolerance) {
+    const struct sprof42_rule *rule = sprof42_rule_at(id);
+    bool lossy = tolerance == SPROF42_LOSSY;
+    switch (rule->rule_class) {
+    case SPROF42_CLASS_MALFORMED:
+        return SPROF42_MALFORMED;
+    case SPROF42_CLASS_INVALID:
+        return lossy || (tolerance == SPROF42_REPAIR && rule->repairable) ? SPROF42_OK
+                                                                          : SPROF42_INVALID;
+    case SPROF42_CLASS_UNSUPPORTED:
+        return id >= RULE_LIMIT_INPUT ? SPROF42_LIMIT : SPROF42_UNSUPPORTED;
+    case SPROF42_CLASS_LOSS:
+        return lossy && rule->repairable ? SPROF42_OK : SPROF42_REFUSED;
+    default:
+        return SPROF42_OK;
+    }
+}
+
+enum sprof42_status findings_status(const struct findings *f, enum sprof42_tolerance tolerance) {
+    if (f->memory->failed)
+        return SPROF42_NO_MEMORY;
+    /* Statuses are declared gravest first: a proven error outranks the lack of a verdict. */
+    enum sprof42_status worst = SPROF42_OK;
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        enum sprof42_status status = f->counts[rule] ? rule_status(rule, tolerance) : SPROF42_OK;
+        if (status && (!worst || status < worst))
+            worst = status;
+    }
+    return worst;
+}
+
+struct shown show_place(const struct findings *f, struct place place) {
+    struct shown shown;
+    if (f->in_text)
+        snprintf(shown.text, sizeof shown.text, "line %" PRIu32, place.unit);
+    else
+        snprintf(shown.text, sizeof shown.text, "offset 0x%" PRIx64, place.offset);
+    return shown;
+}

@@ -1,0 +1,77 @@
+/* Whether the sections and their flags are those that LLVM 22 writes. */
+#include "formats/ext.h"
+
+static bool is_dialect(const struct ext_reader *r, const struct ext_dialect *dialect) {
+    const struct layout *layout = r->layout;
+    if (layout->sections.count != dialect->count)
+        return false;
+    uint64_t end = r->table_offset + ENTRY_SIZE * dialect->count;
+    for (size_t i = 0; i < dialect->count; i++) {
+        struct sprof42_section listed = layout->sections.at[i];
+        struct sprof42_section placed = layout->sections.at[dialect->byte_order[i]];
+        bool paired = listed.type == SECTION_OFFSETS || listed.type == SECTION_BODIES;
+        if (listed.type != dialect->types[i] || placed.offset != end ||
+            (paired && (bool)(listed.flags & FLAG_FLAT) != (bool)(dialect->flat >> i & 1)))
+            return false;
+        end += placed.size;
+        /* Even with nothing in them, these have their count. */
+        if (listed.size == 0 && listed.type != SECTION_BODIES && listed.type != SECTION_SYMBOLS &&
+            listed.type != SECTION_METADATA)
+            return false;
+    }
+    return true;
+}
+
+static bool has_unique_linkage_name(const struct decoder *d) {
+    for (size_t i = 0; i < d->names.used.count; i++)
+        if (name_is_unique_linkage(table_get(&d->profile->names, (uint32_t)i)))
+            return true;
+    return false;
+}
+
+static void judge_flag(struct ext_reader *r, uint32_t entry, uint64_t flag, bool expected,
+                       const char *name) {
+    if (entry == NONE)
+        return;
+    struct sprof42_section section = r->layout->sections.at[entry];
+    if ((bool)(section.flags & flag) != expected)
+        report(&r->d->findings, RULE_SECTION_FLAGS_OLD, entry_place(r, entry, ENTRY_FLAGS),
+               "the %s section %s the %s flag, expected it %s", section_name(section.type),
+               expected ? "lacks" : "has", name, expected ? "set" : "clear");
+}
+
+static void judge_flags(struct ext_reader *r) {
+    const uint32_t *of = r->entry_of;
+    uint32_t features = profile_features(r->d->profile);
+    bool hashed = ext_flags(r, SECTION_NAMES) & (NAMES_FLAG_MD5 | NAMES_FLAG_FIXED);
+    judge_flag(r, of[SECTION_SUMMARY], SUMMARY_FLAG_PREINLINED, features & SPROF42_PREINLINED,
+               "pre-inlined");
+    judge_flag(r, of[SECTION_NAMES], NAMES_FLAG_FIXED, hashed, "fixed-length");
+    if (!hashed)
+        judge_flag(r, of[SECTION_NAMES], NAMES_FLAG_UNIQ, has_unique_linkage_name(r->d), "uniq");
+    judge_flag(r, of[SECTION_METADATA], METADATA_FLAG_CHECKSUMS, features & SPROF42_PROBES,
+               "checksum");
+    judge_flag(r, of[SECTION_METADATA], METADATA_FLAG_ATTRIBUTES,
+               features & (SPROF42_CONTEXTS | SPROF42_PREINLINED | SPROF42_ATTRIBUTES),
+               "attribute");
+    for (size_t n = 0; n < r->offset_entries.count; n++)
+        judge_flag(r, r->offset_entries.at[n], OFFSETS_FLAG_ORDERED, features & SPROF42_CONTEXTS,
+                   "ordered");
+    for (size_t type = SECTION_SUMMARY; type <= SECTION_CONTEXTS; type++)
+        judge_flag(r, of[type], FLAG_FLAT, false, "flat");
+}
+
+void ext_judge_canonical(struct ext_reader *r) {
+    struct decoder *d = r->d;
+    /* These already say what is wrong with the table. */
+    bool explained =
+        d->findings.counts[RULE_FILE_SPARE_BYTES] || d->findings.counts[RULE_SECTION_ORDER] ||
+        d->findings.counts[RULE_SUMMARY_MISSING] || d->findings.counts[RULE_OFFSETS_MISSING];
+    bool flagged = ext_flags(r, SECTION_METADATA) >> 32 && d->info.functions > 0;
+    if (!explained && (!is_dialect(r, ext_dialect_for(NULL, r->is_split)) ||
+                       (r->is_split && !r->bodies_fit_split) ||
+                       flagged != ext_has_bytes(r, r->entry_of[SECTION_METADATA])))
+        report(&d->findings, RULE_SECTION_LAYOUT, (struct place){r->table_offset - 8, 0},
+               "the %zu sections are not laid out as LLVM 22 does it", r->layout->sections.count);
+    judge_flags(r);
+}

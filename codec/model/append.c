@@ -1,0 +1,175 @@
+/* Copies one profile into another, matching their names. */
+#include "model/combine.h"
+
+struct appender {
+    struct sprof42_profile *into;
+    const struct sprof42_profile *from;
+    uint64_t weight;
+    uint32_t drop;
+    id_list names;       /* ids in `into`, by id in `from` */
+    struct table hashes; /* every hash that a name of `into` answers to */
+    id_list hash_owners;
+    VECTOR(struct sprof42_frame) frames;
+};
+
+/* The hash that a name spells in decimal, as LLVM prints it, or 0. */
+static uint64_t spelt_hash(const struct appender *a, struct sprof42_name name) {
+    uint64_t value = 0;
+    bool overflow = false;
+    for (size_t i = 0; a->drop & SPROF42_HASHED && i < name.size; i++) {
+        if (!is_digit(name.text[i]))
+            return 0;
+        value = count_multiply(value, 10, &overflow);
+        value = count_add(value, (uint64_t)(name.text[i] - '0'), &overflow);
+    }
+    return overflow ? 0 : value;
+}
+
+static void index_hash(struct appender *a, uint64_t hash, uint32_t owner) {
+    struct memory *m = &a->into->memory;
+    struct sprof42_name key = {NULL, 0, hash};
+    if (hash && table_intern(m, &a->hashes, key) == a->hash_owners.count)
+        (void)PUSH(m, a->hash_owners, owner);
+}
+
+static uint32_t hash_owner(struct appender *a, uint64_t hash) {
+    uint32_t found = table_find(&a->into->memory, &a->hashes, (struct sprof42_name){NULL, 0, hash});
+    return found < a->hash_owners.count ? a->hash_owners.at[found] : NONE;
+}
+
+/* The name of `into` that is another spelling of this one, or NONE. */
+static uint32_t match_by_hash(struct appender *a, struct sprof42_name name) {
+    struct sprof42_profile *p = a->into;
+    uint32_t id = table_find(&p->memory, &p->names, name);
+    if (id != NONE)
+        return id;
+    uint64_t hash = sprof42_name_md5(name);
+    id = hash_owner(a, hash);
+    if (id == NONE)
+        return hash_owner(a, spelt_hash(a, name));
+    if (!name.text)
+        return id;
+    if (name_is_hashed(p, id)) {
+        table_replace(&p->memory, &p->names, id, name);
+        p->name_ranks.count = 0;
+        return id;
+    }
+    /* Two real names are one only if one spells the hash: otherwise their MD5s collide. */
+    return spelt_hash(a, table_get(&p->names, id)) == hash ? id : NONE;
+}
+
+static void map_names(struct appender *a) {
+    struct sprof42_profile *p = a->into;
+    struct memory *m = &p->memory;
+    bool empty = p->names.entries.count == 0;
+    bool by_hash = !empty && (p->derived | a->from->derived | a->drop) & SPROF42_HASHED;
+    for (uint32_t id = 0; by_hash && id < p->names.entries.count; id++) {
+        index_hash(a, sprof42_name_md5(table_get(&p->names, id)), id);
+        index_hash(a, spelt_hash(a, table_get(&p->names, id)), id);
+    }
+    for (uint32_t i = 0; i < a->from->names.entries.count; i++) {
+        struct sprof42_name name = table_get(&a->from->names, i);
+        uint32_t id = by_hash ? match_by_hash(a, name) : NONE;
+        if (id == NONE)
+            id = empty ? table_append(m, &p->names, name) : table_intern(m, &p->names, name);
+        (void)PUSH(m, a->names, id);
+    }
+    if (by_hash)
+        table_reindex(m, &p->names);
+    /* A hash that found its real name is hashed no more. */
+    bool hashed = false;
+    if ((p->derived | a->from->derived) & SPROF42_HASHED)
+        for (uint32_t id = 0; id < p->names.entries.count; id++)
+            hashed |= name_is_hashed(p, id);
+    p->derived = ((p->derived | a->from->derived) & ~(uint32_t)SPROF42_HASHED) |
+                 (hashed ? SPROF42_HASHED : 0U);
+}
+
+static struct sprof42_location map_location(const struct appender *a,
+                                            struct sprof42_location location) {
+    if (a->drop & SPROF42_WIDE_DISCRIMINATORS && location.discriminator > MAX_NARROW_DISCRIMINATOR)
+        location.discriminator &= sprof42_fs_mask(SPROF42_FS_BASE);
+    return location;
+}
+
+static uint32_t map_context(struct appender *a, uint32_t context) {
+    size_t count;
+    const struct sprof42_frame *frames = sprof42_profile_frames(a->from, context, &count);
+    a->frames.count = 0;
+    if (!frames || a->drop & SPROF42_CONTEXTS || !COVER(&a->into->memory, a->frames, count))
+        return NONE;
+    for (size_t i = 0; i < count; i++)
+        a->frames.at[i] = (struct sprof42_frame){a->names.at[frames[i].name], frames[i].location};
+    return context_intern(a->into, a->frames.at, count);
+}
+
+static void append_instance(struct appender *a, uint32_t index, bool *saturated) {
+    struct memory *m = &a->into->memory;
+    const struct store *from = &a->from->store;
+    struct store *to = &a->into->store;
+    struct sprof42_instance instance = from->instances.at[index];
+    uint32_t first = instance.first_record;
+    instance.total = count_multiply(instance.total, a->weight, saturated);
+    instance.name = a->names.at[instance.name];
+    instance.location = map_location(a, instance.location);
+    instance.first_record = (uint32_t)to->records.count;
+    if (a->drop & SPROF42_PROBES)
+        instance.checksum = 0;
+    if (a->drop & SPROF42_ATTRIBUTES)
+        instance.attributes = 0;
+    if (a->drop & SPROF42_VTABLES)
+        instance.vtable_count = 0;
+    (void)PUSH(m, to->instances, instance);
+    for (uint32_t r = first; r < first + instance.record_count + instance.vtable_count; r++) {
+        struct sprof42_record record = from->records.at[r];
+        uint32_t first_target = record.first_target;
+        record.location = map_location(a, record.location);
+        record.count = count_multiply(record.count, a->weight, saturated);
+        record.first_target = (uint32_t)to->targets.count;
+        (void)PUSH(m, to->records, record);
+        for (uint32_t t = first_target; t < first_target + record.target_count; t++) {
+            struct sprof42_target target = from->targets.at[t];
+            target.count = count_multiply(target.count, a->weight, saturated);
+            target.name = a->names.at[target.name];
+            (void)PUSH(m, to->targets, target);
+        }
+    }
+}
+
+static void append_function(struct appender *a, struct sprof42_function function,
+                            struct findings *f) {
+    bool saturated = false;
+    struct sprof42_function copy = {count_multiply(function.head, a->weight, &saturated),
+                                    (uint32_t)a->into->store.instances.count,
+                                    map_context(a, function.context)};
+    for (uint32_t i = 0; i < a->from->store.instances.at[function.instance].extent; i++)
+        append_instance(a, function.instance + i, &saturated);
+    (void)PUSH(&a->into->memory, a->into->store.functions, copy);
+    if (!saturated) /* as is always so at weight 1, where `f` may be NULL */
+        return;
+    struct chain chain = {a->from, &a->from->store, function.context, {&function.instance, 1, 1}};
+    findings_follow(f, &chain);
+    report(f, RULE_LOSS_SATURATED, NO_PLACE,
+           "a count times the weight %" PRIu64 " is above 2^64-1, and would saturate there",
+           a->weight);
+    findings_follow(f, NULL);
+}
+
+void profile_append(struct sprof42_profile *into, const struct sprof42_profile *from,
+                    uint64_t weight, uint32_t drop, struct findings *f) {
+    struct memory *m = &into->memory;
+    struct appender a = {.into = into, .from = from, .weight = weight, .drop = drop};
+    a.hashes.seed = into->names.seed;
+    map_names(&a);
+    for (size_t i = 0; i < from->store.functions.count && !m->failed; i++)
+        append_function(&a, from->store.functions.at[i], f);
+    for (size_t i = 0; i < from->symbols.count && !m->failed; i++)
+        (void)PUSH(m, into->symbols, a.names.at[from->symbols.at[i]]);
+    into->declared |= from->declared & ~drop;
+    into->disordered = into->repeats = true;
+    into->layout.format = SPROF42_FORMAT_UNKNOWN;
+    RELEASE(m, a.names);
+    RELEASE(m, a.hash_owners);
+    RELEASE(m, a.frames);
+    table_free(m, &a.hashes);
+}

@@ -1,0 +1,269 @@
+/* Comparison by meaning: both sides are copied to share their names, sorted, and walked in step. */
+#include "model/combine.h"
+
+/* The inlinees of two matching bodies that are still to be compared. */
+struct diff_level {
+    uint32_t next[2], end[2];
+};
+
+struct differ {
+    struct sprof42_profile *both;
+    struct store sides[2];
+    uint32_t ignore;
+    void (*on_difference)(void *context, const struct sprof42_difference *difference);
+    void *context;
+    uint64_t count;
+    struct chain chain;
+    VECTOR(struct diff_level) levels;
+};
+
+/* One side of a difference. */
+struct diff_value {
+    bool present;
+    uint64_t value;
+};
+
+static struct diff_value diff_present(uint64_t value) {
+    return (struct diff_value){true, value};
+}
+
+static void diff_values(struct differ *d, const char *what, const char *label, uint32_t name,
+                        const struct sprof42_location *location, const struct diff_value v[2]) {
+    if (v[0].present == v[1].present && v[0].value == v[1].value)
+        return;
+    d->count++;
+    if (!d->on_difference)
+        return;
+    char function[CHAIN_CAPACITY];
+    chain_describe(&d->chain, function);
+    struct shown shown = show_name(d->both, name);
+    struct sprof42_difference difference = {.what = what,
+                                            .function = function,
+                                            .name = name == NONE ? label : shown.text,
+                                            .has_location = location,
+                                            .present = {v[0].present, v[1].present},
+                                            .value = {v[0].value, v[1].value}};
+    if (location)
+        difference.location = *location;
+    d->on_difference(d->context, &difference);
+}
+
+static void diff_numbers(struct differ *d, const char *what, uint64_t a, uint64_t b) {
+    diff_values(d, what, "", NONE, NULL, (struct diff_value[]){diff_present(a), diff_present(b)});
+}
+
+/* Whether a side takes part in the next step, given the order of the two sides' next items. */
+static bool diff_takes(int side, int order) {
+    return side ? order >= 0 : order <= 0;
+}
+
+/* The order of the next items if one side has run out, else 0. */
+static int diff_exhausted(const struct diff_level *level) {
+    return (level->next[0] == level->end[0]) - (level->next[1] == level->end[1]);
+}
+
+static bool diff_continues(const struct diff_level *level) {
+    return level->next[0] < level->end[0] || level->next[1] < level->end[1];
+}
+
+static void diff_targets(struct differ *d, struct diff_level at, struct sprof42_location location,
+                         bool vtables) {
+    while (diff_continues(&at)) {
+        int order = diff_exhausted(&at);
+        if (!order)
+            order = names_compare(d->both, d->sides[0].targets.at[at.next[0]].name,
+                                  d->sides[1].targets.at[at.next[1]].name);
+        struct diff_value values[2] = {{0}};
+        uint32_t name = NONE;
+        for (int side = 0; side < 2; side++) {
+            if (!diff_takes(side, order))
+                continue;
+            struct sprof42_target target = d->sides[side].targets.at[at.next[side]++];
+            values[side] = diff_present(target.count);
+            name = target.name;
+        }
+        diff_values(d, vtables ? "vtable" : "target", "", name, &location, values);
+    }
+}
+
+static void diff_records(struct differ *d, const struct sprof42_instance *const pair[2],
+                         bool vtables) {
+    struct diff_level at;
+    for (int side = 0; side < 2; side++) {
+        at.next[side] = pair[side]->first_record + (vtables ? pair[side]->record_count : 0);
+        at.end[side] =
+            at.next[side] + (vtables ? pair[side]->vtable_count : pair[side]->record_count);
+    }
+    while (diff_continues(&at)) {
+        int order = diff_exhausted(&at);
+        if (!order)
+            order = compare_numbers(location_key(d->sides[0].records.at[at.next[0]].location),
+                                    location_key(d->sides[1].records.at[at.next[1]].location));
+        struct diff_value values[2] = {{0}};
+        struct diff_level targets = {{0}, {0}};
+        struct sprof42_location location = {0};
+        for (int side = 0; side < 2; side++) {
+            if (!diff_takes(side, order))
+                continue;
+            struct sprof42_record record = d->sides[side].records.at[at.next[side]++];
+            values[side] = diff_present(record.count);
+            location = record.location;
+            targets.next[side] = record.first_target;
+            targets.end[side] = record.first_target + record.target_count;
+        }
+        diff_values(d, vtables ? "vtable-site" : "record", "", NONE, &location, values);
+        diff_targets(d, targets, location, vtables);
+    }
+}
+
+static void diff_enter(struct differ *d, uint32_t a, uint32_t b) {
+    const struct sprof42_instance *pair[] = {&d->sides[0].instances.at[a],
+                                             &d->sides[1].instances.at[b]};
+    struct diff_level inlinees = {{a + 1, b + 1}, {a + pair[0]->extent, b + pair[1]->extent}};
+    if (!PUSH(&d->both->memory, d->chain.path, a) || !PUSH(&d->both->memory, d->levels, inlinees))
+        return;
+    if (!(d->ignore & SPROF42_TOTALS))
+        diff_numbers(d, "total", pair[0]->total, pair[1]->total);
+    diff_numbers(d, "checksum", pair[0]->checksum, pair[1]->checksum);
+    diff_numbers(d, "attributes", pair[0]->attributes, pair[1]->attributes);
+    diff_records(d, pair, false);
+    diff_records(d, pair, true);
+}
+
+static void diff_next_inlinee(struct differ *d, struct diff_level *level) {
+    int order = diff_exhausted(level);
+    uint32_t index[] = {level->next[0], level->next[1]};
+    if (!order) {
+        const struct sprof42_instance *a = &d->sides[0].instances.at[index[0]];
+        const struct sprof42_instance *b = &d->sides[1].instances.at[index[1]];
+        order = compare_numbers(location_key(a->location), location_key(b->location));
+        order = order ? order : names_compare(d->both, a->name, b->name);
+    }
+    for (int side = 0; side < 2; side++)
+        if (diff_takes(side, order))
+            level->next[side] += d->sides[side].instances.at[index[side]].extent;
+    if (!order) {
+        diff_enter(d, index[0], index[1]);
+        return;
+    }
+    const struct sprof42_instance *only = &d->sides[order > 0].instances.at[index[order > 0]];
+    struct diff_value values[2] = {{0}};
+    values[order > 0] = diff_present(only->total);
+    diff_values(d, "inlinee", "", only->name, &only->location, values);
+}
+
+/* Makes differences name a top-level function of one side. */
+static void diff_follow(struct differ *d, int side, struct sprof42_function function) {
+    d->chain.store = &d->sides[side];
+    d->chain.context = function.context;
+    d->chain.path.count = 0;
+    (void)PUSH(&d->both->memory, d->chain.path, function.instance);
+}
+
+static void diff_function_pair(struct differ *d, struct sprof42_function a,
+                               struct sprof42_function b) {
+    diff_follow(d, 0, a);
+    diff_numbers(d, "head", a.head, b.head);
+    d->chain.path.count = 0;
+    diff_enter(d, a.instance, b.instance);
+    while (d->levels.count > 0 && !d->both->memory.failed) {
+        if (diff_continues(&LAST(d->levels))) {
+            diff_next_inlinee(d, &LAST(d->levels));
+        } else {
+            d->levels.count--;
+            d->chain.path.count--;
+        }
+    }
+}
+
+static int diff_function_order(const struct differ *d, const struct diff_level *at) {
+    struct sprof42_function a = d->sides[0].functions.at[at->next[0]];
+    struct sprof42_function b = d->sides[1].functions.at[at->next[1]];
+    if (a.context != NONE || b.context != NONE)
+        return contexts_compare(d->both, a.context, b.context);
+    return names_compare(d->both, function_key(&d->sides[0], a), function_key(&d->sides[1], b));
+}
+
+static void diff_functions(struct differ *d) {
+    struct diff_level at = {
+        {0, 0}, {(uint32_t)d->sides[0].functions.count, (uint32_t)d->sides[1].functions.count}};
+    while (diff_continues(&at) && !d->both->memory.failed) {
+        int order = diff_exhausted(&at) ? diff_exhausted(&at) : diff_function_order(d, &at);
+        int side = order > 0;
+        struct sprof42_function function = d->sides[side].functions.at[at.next[side]++];
+        if (!order) {
+            diff_function_pair(d, function, d->sides[1].functions.at[at.next[1]++]);
+            continue;
+        }
+        struct diff_value values[2] = {{0}};
+        values[side] = diff_present(d->sides[side].instances.at[function.instance].total);
+        diff_follow(d, side, function);
+        diff_values(d, "function", "", NONE, NULL, values);
+    }
+}
+
+/* The first `a_count` symbols of the shared list came from side a. */
+static void diff_symbols(struct differ *d, size_t a_count) {
+    struct sprof42_profile *p = d->both;
+    keyed_list order = {0};
+    for (uint32_t i = 0; i < p->symbols.count && !p->memory.failed; i++)
+        (void)PUSH(&p->memory, order, (struct keyed){p->name_ranks.at[p->symbols.at[i]], 0, i});
+    sort_keyed(&p->memory, &order, 0);
+    for (size_t at = 0, end; at < order.count && !p->memory.failed; at = end) {
+        end = keyed_run_end(order.at, at, order.count);
+        struct diff_value values[] = {{order.at[at].index < a_count, 0},
+                                      {order.at[end - 1].index >= a_count, 0}};
+        diff_values(d, "symbol", "", p->symbols.at[order.at[at].index], NULL, values);
+    }
+    RELEASE(&p->memory, order);
+}
+
+static void diff_features(struct differ *d, uint32_t a, uint32_t b) {
+    const uint32_t flags =
+        SPROF42_CONTEXTS | SPROF42_PROBES | SPROF42_FS | SPROF42_PARTIAL | SPROF42_PREINLINED;
+    for (uint32_t feature = 1; feature <= flags; feature <<= 1)
+        if (feature & flags & ~d->ignore)
+            diff_values(d, "feature", sprof42_feature_name(feature), NONE, NULL,
+                        (struct diff_value[]){{a & feature, 0}, {b & feature, 0}});
+}
+
+enum sprof42_status sprof42_diff(const struct sprof42_profile *a, const struct sprof42_profile *b,
+                                 uint32_t ignore, const struct sprof42_options *options,
+                                 void (*on_difference)(void *context,
+                                                       const struct sprof42_difference *difference),
+                                 uint64_t *differences) {
+    struct sprof42_options resolved = options_resolve(options);
+    struct sprof42_profile *both = profile_new(&resolved);
+    *differences = 0;
+    if (!both)
+        return SPROF42_NO_MEMORY;
+    struct memory *m = &both->memory;
+    struct differ d = {.both = both,
+                       .ignore = ignore,
+                       .on_difference = on_difference,
+                       .context = resolved.context};
+    d.chain = (struct chain){both, &d.sides[0], NONE, {0}};
+    profile_append(both, a, 1, ignore, NULL);
+    profile_append(both, b, 1, ignore, NULL);
+    names_rank(both);
+    size_t bounds[] = {0, a->store.functions.count, both->store.functions.count};
+    for (int side = 0; side < 2 && !m->failed; side++) {
+        struct combiner c = {
+            .profile = both, .from = &both->store, .to = &d.sides[side], .flags = COMBINE_BY_NAME};
+        combine_range(&c, bounds[side], bounds[side + 1]);
+        combiner_free(&c);
+        sort_functions(both, &d.sides[side], true);
+    }
+    diff_features(&d, profile_features(a), profile_features(b));
+    if (!(ignore & SPROF42_SYMBOLS))
+        diff_symbols(&d, a->symbols.count);
+    diff_functions(&d);
+    *differences = d.count;
+    enum sprof42_status status = m->failed ? SPROF42_NO_MEMORY : SPROF42_OK;
+    store_free(m, &d.sides[0]);
+    store_free(m, &d.sides[1]);
+    RELEASE(m, d.chain.path);
+    RELEASE(m, d.levels);
+    sprof42_profile_free(both);
+    return status;
+}

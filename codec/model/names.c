@@ -1,0 +1,133 @@
+/* Names and contexts: their identity and their order. */
+#include "model/profile.h"
+
+#include <md5.h>
+
+struct sprof42_name sprof42_name_of(const char *string) {
+    return (struct sprof42_name){string, strlen(string), 0};
+}
+
+uint64_t sprof42_name_md5(struct sprof42_name name) {
+    if (!name.text)
+        return name.md5;
+    MD5_CTX state;
+    uint8_t digest[MD5_DIGEST_LENGTH];
+    MD5Init(&state);
+    MD5Update(&state, (const uint8_t *)name.text, name.size);
+    MD5Final(digest, &state);
+    uint64_t hash = 0;
+    for (unsigned i = 0; i < sizeof hash; i++)
+        hash |= (uint64_t)digest[i] << 8 * i;
+    return hash;
+}
+
+struct sprof42_name sprof42_profile_name(const struct sprof42_profile *profile, uint32_t name) {
+    return table_get(&profile->names, name);
+}
+
+bool name_is_unique_linkage(struct sprof42_name name) {
+    for (size_t at = 0; at < name.size; at++) {
+        const char *dot = memchr(name.text + at, '.', name.size - at);
+        if (!dot)
+            break;
+        at = (size_t)(dot - name.text);
+        if (has_prefix(dot, name.size - at, ".__uniq."))
+            return true;
+    }
+    return false;
+}
+
+int name_order(struct sprof42_name a, struct sprof42_name b) {
+    if (!a.text)
+        return b.text ? -1 : compare_numbers(a.md5, b.md5);
+    if (!b.text)
+        return 1;
+    int order = memcmp(a.text, b.text, a.size < b.size ? a.size : b.size);
+    return order ? order : compare_numbers(a.size, b.size);
+}
+
+/* Ranks keep this cheap where a file can refer to a long name many times over. */
+int names_compare(const struct sprof42_profile *p, uint32_t a, uint32_t b) {
+    if (a < p->name_ranks.count && b < p->name_ranks.count)
+        return compare_numbers(p->name_ranks.at[a], p->name_ranks.at[b]);
+    return a == b ? 0 : name_order(table_get(&p->names, a), table_get(&p->names, b));
+}
+
+/* Twelve bytes of a name at a time. Names hold no NUL, so padding with it keeps the order. Level 0
+ * only puts the hashes first. */
+static bool name_level_key(const void *names, uint32_t level, struct keyed *item) {
+    struct sprof42_name name = table_get(names, item->index);
+    if (level == 0) {
+        *item = (struct keyed){name.text ? UINT64_MAX : name.md5, name.text != NULL, item->index};
+        return true;
+    }
+    uint8_t bytes[12] = {0};
+    size_t start = (level - 1) * sizeof bytes, left = name.size > start ? name.size - start : 0;
+    if (left >= sizeof bytes)
+        memcpy(bytes, name.text + start, sizeof bytes);
+    else if (left > 0)
+        memcpy(bytes, name.text + start, left);
+    uint64_t key = 0;
+    uint32_t minor = 0;
+    for (unsigned i = 0; i < 8; i++)
+        key = key << 8 | bytes[i];
+    for (unsigned i = 8; i < 12; i++)
+        minor = minor << 8 | bytes[i];
+    *item = (struct keyed){key, minor, item->index};
+    return left > 0;
+}
+
+void names_rank(struct sprof42_profile *p) {
+    if (p->name_ranks.count < p->names.entries.count)
+        sort_rank(&p->memory, p->names.entries.count, name_level_key, &p->names, &p->name_ranks);
+}
+
+uint32_t context_intern(struct sprof42_profile *p, const struct sprof42_frame *frames,
+                        size_t count) {
+    _Static_assert(sizeof *frames == 3 * sizeof(uint32_t), "frames are compared as bytes");
+    struct sprof42_name bytes = {(const char *)frames, count * sizeof *frames, 0};
+    p->memory.failed |= bytes.size > UINT32_MAX;
+    return table_intern(&p->memory, &p->contexts, bytes);
+}
+
+const struct sprof42_frame *sprof42_profile_frames(const struct sprof42_profile *profile,
+                                                   uint32_t context, size_t *count) {
+    *count = 0;
+    if (context == NONE)
+        return NULL;
+    struct table_entry bytes = profile->contexts.entries.at[context];
+    *count = bytes.size / sizeof(struct sprof42_frame);
+    return (const void *)bytes.text;
+}
+
+int contexts_compare(const struct sprof42_profile *p, uint32_t a, uint32_t b) {
+    size_t a_count, b_count;
+    const struct sprof42_frame *x = sprof42_profile_frames(p, a, &a_count);
+    const struct sprof42_frame *y = sprof42_profile_frames(p, b, &b_count);
+    for (size_t i = 0; i < a_count && i < b_count; i++) {
+        int order = names_compare(p, x[i].name, y[i].name);
+        if (!order)
+            order = compare_numbers(location_key(x[i].location), location_key(y[i].location));
+        if (order)
+            return order;
+    }
+    return compare_numbers(a_count, b_count);
+}
+
+static bool context_level_key(const void *profile, uint32_t level, struct keyed *item) {
+    const struct sprof42_profile *p = profile;
+    size_t count;
+    const struct sprof42_frame *frames = sprof42_profile_frames(p, item->index, &count);
+    *item = (struct keyed){.index = item->index};
+    if (level >= count)
+        return false;
+    item->key =
+        ((uint64_t)p->name_ranks.at[frames[level].name] + 1) << 32 | frames[level].location.line;
+    item->minor = frames[level].location.discriminator;
+    return true;
+}
+
+void contexts_rank(struct sprof42_profile *p, id_list *ranks) {
+    if (!p->memory.failed)
+        sort_rank(&p->memory, p->contexts.entries.count, context_level_key, p, ranks);
+}

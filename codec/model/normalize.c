@@ -1,0 +1,73 @@
+#include "model/combine.h"
+
+void sort_functions(struct sprof42_profile *p, struct store *s, bool by_key) {
+    struct memory *m = &p->memory;
+    size_t count = s->functions.count;
+    id_list context_ranks = {0};
+    keyed_list order = {0};
+    contexts_rank(p, &context_ranks);
+    for (uint32_t i = 0; i < count && !m->failed; i++) {
+        struct sprof42_function function = s->functions.at[i];
+        const id_list *ranks = function.context == NONE ? &p->name_ranks : &context_ranks;
+        uint64_t key = by_key ? 0 : ~s->instances.at[function.instance].total;
+        (void)PUSH(m, order, (struct keyed){key, ranks->at[function_key(s, function)], i});
+    }
+    sort_keyed(m, &order, 0);
+    if (count > 0 && !m->failed && RESERVE(m, s->functions, count)) {
+        struct sprof42_function *functions = s->functions.at;
+        memcpy(functions + count, functions, count * sizeof *functions);
+        for (size_t i = 0; i < order.count; i++)
+            functions[i] = functions[count + order.at[i].index];
+    }
+    RELEASE(m, order);
+    RELEASE(m, context_ranks);
+}
+
+static void sort_symbols(struct sprof42_profile *p) {
+    keyed_list order = {0};
+    for (size_t i = 0; i < p->symbols.count && !p->memory.failed; i++) {
+        uint32_t name = p->symbols.at[i];
+        (void)PUSH(&p->memory, order, (struct keyed){p->name_ranks.at[name], 0, name});
+    }
+    sort_keyed(&p->memory, &order, 0);
+    p->symbols.count = 0;
+    for (size_t at = 0; at < order.count; at = keyed_run_end(order.at, at, order.count))
+        p->symbols.at[p->symbols.count++] = order.at[at].index;
+    RELEASE(&p->memory, order);
+}
+
+static void rebuild(struct sprof42_profile *p, struct findings *f, unsigned flags) {
+    struct store sorted = {0};
+    struct combiner c = {
+        .profile = p, .from = &p->store, .to = &sorted, .findings = f, .flags = flags};
+    combine_range(&c, 0, p->store.functions.count);
+    combiner_free(&c);
+    store_free(&p->memory, &p->store);
+    p->store = sorted;
+    p->unused = 0;
+    p->derived &= SPROF42_HASHED;
+    uint64_t sum;
+    for (uint32_t i = 0; i < p->store.instances.count && !p->memory.failed; i++)
+        p->derived |= instance_features(p, i, &sum);
+}
+
+void normalize(struct sprof42_profile *p, struct findings *f, unsigned flags) {
+    p->layout.format = SPROF42_FORMAT_UNKNOWN;
+    names_rank(p);
+    if (p->disordered || p->repeats)
+        rebuild(p, f, flags);
+    sort_functions(p, &p->store, flags & COMBINE_BY_NAME);
+    sort_symbols(p);
+    p->disordered = flags & COMBINE_BY_NAME;
+    p->repeats = false;
+}
+
+enum sprof42_status sprof42_normalize(struct sprof42_profile *profile,
+                                      const struct sprof42_options *options) {
+    struct sprof42_options resolved = options_resolve(options);
+    struct findings f;
+    findings_init(&f, &resolved, &profile->memory);
+    normalize(profile, &f, 0);
+    findings_close(&f);
+    return findings_status(&f, resolved.tolerance);
+}

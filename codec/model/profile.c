@@ -1,0 +1,107 @@
+#include "model/profile.h"
+
+struct sprof42_profile *profile_new(const struct sprof42_options *resolved) {
+    struct memory memory = memory_from(resolved);
+    struct sprof42_profile *p = memory_resize(&memory, NULL, 0, sizeof *p);
+    if (p)
+        *p = (struct sprof42_profile){.memory = memory,
+                                      .names.seed = resolved->hash_seed,
+                                      .contexts.seed = resolved->hash_seed};
+    return p;
+}
+
+void store_free(struct memory *m, struct store *store) {
+    RELEASE(m, store->functions);
+    RELEASE(m, store->instances);
+    RELEASE(m, store->records);
+    RELEASE(m, store->targets);
+}
+
+void layout_free(struct memory *m, struct layout *layout) {
+    RELEASE(m, layout->names);
+    RELEASE(m, layout->contexts);
+    RELEASE(m, layout->summary);
+    RELEASE(m, layout->sections);
+    RELEASE(m, layout->parts);
+    RELEASE(m, layout->byte_order);
+    RELEASE(m, layout->bodies);
+    RELEASE(m, layout->offsets);
+    RELEASE(m, layout->metadata);
+    RELEASE(m, layout->meta_order);
+    RELEASE(m, layout->spellings);
+    RELEASE(m, layout->references);
+    RELEASE(m, layout->trailer);
+}
+
+void sprof42_profile_free(struct sprof42_profile *profile) {
+    if (!profile)
+        return;
+    struct memory m = profile->memory;
+    store_free(&m, &profile->store);
+    table_free(&m, &profile->names);
+    table_free(&m, &profile->contexts);
+    RELEASE(&m, profile->name_ranks);
+    RELEASE(&m, profile->symbols);
+    layout_free(&m, &profile->layout);
+    memory_free(&m, profile, sizeof *profile);
+}
+
+static uint32_t metadata_features(const struct sprof42_instance *instance) {
+    uint32_t features = 0;
+    if (instance->checksum)
+        features |= instance->depth ? HAS_INLINEE_CHECKSUM : HAS_TOP_CHECKSUM | SPROF42_PROBES;
+    if (instance->attributes)
+        features |= SPROF42_ATTRIBUTES | (instance->depth ? HAS_INLINEE_ATTRIBUTES : 0);
+    if (instance->attributes & ATTRIBUTE_SHOULD_INLINE)
+        features |= SPROF42_PREINLINED | HAS_SHOULD_INLINE;
+    return features;
+}
+
+uint32_t instance_features(const struct sprof42_profile *p, uint32_t index, uint64_t *sum) {
+    const struct store *s = &p->store;
+    const struct sprof42_instance *instance = &s->instances.at[index];
+    uint32_t discriminators = instance->location.discriminator;
+    uint64_t total = 0;
+    bool saturated = false;
+    for (uint32_t i = 0; i < instance->record_count + instance->vtable_count; i++) {
+        const struct sprof42_record *record = &s->records.at[instance->first_record + i];
+        discriminators |= record->location.discriminator;
+        total = count_add(total, record->count, &saturated);
+    }
+    FOR_EACH_INLINEE (child, s, index)
+        total = count_add(total, s->instances.at[child].total, &saturated);
+    *sum = total;
+    return metadata_features(instance) | (instance->vtable_count ? SPROF42_VTABLES : 0U) |
+           (total != instance->total ? SPROF42_TOTALS : 0U) |
+           (discriminators > MAX_NARROW_DISCRIMINATOR ? SPROF42_WIDE_DISCRIMINATORS : 0U);
+}
+
+uint32_t profile_features(const struct sprof42_profile *p) {
+    return p->declared | p->derived | (p->symbols.count ? SPROF42_SYMBOLS : 0U);
+}
+
+struct sprof42_view sprof42_profile_view(const struct sprof42_profile *profile) {
+    return (struct sprof42_view){.features = profile_features(profile) & PUBLIC_FEATURES,
+                                 .function_count = profile->store.functions.count,
+                                 .name_count = profile->names.entries.count,
+                                 .symbol_count = profile->symbols.count,
+                                 .section_count = profile->layout.sections.count,
+                                 .functions = profile->store.functions.at,
+                                 .instances = profile->store.instances.at,
+                                 .records = profile->store.records.at,
+                                 .targets = profile->store.targets.at,
+                                 .symbols = profile->symbols.at,
+                                 .sections = profile->layout.sections.at};
+}
+
+enum sprof42_status sprof42_profile_add_symbol(struct sprof42_profile *profile,
+                                               struct sprof42_name name) {
+    if (!name.text || name.size > UINT32_MAX || memchr(name.text, 0, name.size))
+        return SPROF42_MISUSE;
+    uint32_t id = table_intern(&profile->memory, &profile->names, name);
+    if (id == NONE || !PUSH(&profile->memory, profile->symbols, id))
+        return SPROF42_NO_MEMORY;
+    profile->repeats = true;
+    profile->layout.format = SPROF42_FORMAT_UNKNOWN;
+    return SPROF42_OK;
+}

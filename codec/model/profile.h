@@ -1,0 +1,109 @@
+/* The model: flat arrays, with names and contexts interned. */
+#ifndef SPROF42_PROFILE_H
+#define SPROF42_PROFILE_H
+
+#include "core/findings.h"
+#include "core/table.h"
+#include "model/layout.h"
+
+enum {
+    MAX_LINE = 0xffff,
+    MAX_NARROW_DISCRIMINATOR = 0xffff
+};
+enum {
+    ATTRIBUTE_SHOULD_INLINE = 0x2,
+    ATTRIBUTE_DUPLICATED = 0x4
+};
+
+/* Facts that the codec tracks beside enum sprof42_feature. */
+enum {
+    PUBLIC_FEATURES = 0xffff,
+    HAS_TOP_CHECKSUM = 1 << 16,
+    HAS_INLINEE_CHECKSUM = 1 << 17,
+    HAS_INLINEE_ATTRIBUTES = 1 << 18,
+    HAS_SHOULD_INLINE = 1 << 19,
+    HAD_INLINEE_HEADS = 1 << 20, /* in version 101; the model has no place for them */
+    HAD_FLAT_HINT = 1 << 21,
+    HAD_WORKING_SET = 1 << 22,
+    HAD_UNIQ_FLAG = 1 << 23, /* with hashed names, where it cannot be derived */
+};
+
+struct store {
+    VECTOR(struct sprof42_function) functions;
+    VECTOR(struct sprof42_instance) instances;
+    VECTOR(struct sprof42_record) records;
+    VECTOR(struct sprof42_target) targets;
+};
+
+struct sprof42_profile {
+    struct memory memory;
+    struct store store;
+    struct table names;
+    struct table contexts; /* each an array of struct sprof42_frame */
+    id_list name_ranks;    /* positions in canonical order, for the names that were ranked */
+    id_list symbols;
+    uint32_t declared; /* features that a flag gives */
+    uint32_t derived;  /* features that the bodies show */
+    bool disordered;   /* some body may not be in canonical order */
+    bool repeats;      /* something may need adding up */
+    size_t unused;     /* elements of `store` that a merge left behind */
+    struct layout layout;
+};
+
+/* The path from a top-level function down to an instance. */
+struct chain {
+    const struct sprof42_profile *profile;
+    const struct store *store;
+    uint32_t context;
+    id_list path;
+};
+
+INTERNAL struct sprof42_profile *profile_new(const struct sprof42_options *resolved);
+INTERNAL uint32_t profile_features(const struct sprof42_profile *p);
+INTERNAL void store_free(struct memory *m, struct store *store);
+/* What one body adds to `derived`. *sum is that of its record counts and its inlinees' totals. */
+INTERNAL uint32_t instance_features(const struct sprof42_profile *p, uint32_t index, uint64_t *sum);
+
+/* Canonical order: hashes, by value, come before real names, which are bytewise. */
+INTERNAL int name_order(struct sprof42_name a, struct sprof42_name b);
+INTERNAL int names_compare(const struct sprof42_profile *p, uint32_t a, uint32_t b);
+INTERNAL void names_rank(struct sprof42_profile *p);
+/* Whether the name holds ".__uniq.", which the extensible format flags. */
+INTERNAL bool name_is_unique_linkage(struct sprof42_name name);
+INTERNAL uint32_t context_intern(struct sprof42_profile *p, const struct sprof42_frame *frames,
+                                 size_t count);
+INTERNAL int contexts_compare(const struct sprof42_profile *p, uint32_t a, uint32_t b);
+/* Needs names_rank() first. */
+INTERNAL void contexts_rank(struct sprof42_profile *p, id_list *ranks);
+
+INTERNAL struct shown show_name(const struct sprof42_profile *p, uint32_t name);
+INTERNAL struct shown show_location(struct sprof42_location location);
+INTERNAL void chain_describe(const void *chain, char out[CHAIN_CAPACITY]);
+/* Makes findings name the chain, or nothing if it is NULL. */
+INTERNAL void findings_follow(struct findings *f, const struct chain *chain);
+
+static inline bool name_is_hashed(const struct sprof42_profile *p, uint32_t name) {
+    return p->names.entries.at[name].hashed;
+}
+
+static inline uint64_t location_key(struct sprof42_location location) {
+    return (uint64_t)location.line << 32 | location.discriminator;
+}
+
+/* What a function is keyed by: its context if it has one, else its name. */
+static inline uint32_t function_key(const struct store *s, struct sprof42_function function) {
+    return function.context != NONE ? function.context : s->instances.at[function.instance].name;
+}
+
+#define FOR_EACH_INLINEE(child, store, parent)                                                     \
+    for (uint32_t child = (parent) + 1; (child) < (parent) + (store)->instances.at[parent].extent; \
+         (child) += (store)->instances.at[child].extent)
+
+static inline uint32_t inlinee_count(const struct store *s, uint32_t parent) {
+    uint32_t count = 0;
+    FOR_EACH_INLINEE (child, s, parent)
+        count++;
+    return count;
+}
+
+#endif
