@@ -16,6 +16,10 @@ else()
 endif()
 
 install(TARGETS sprof42 RUNTIME)
+install(FILES share/sprof42.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES share/completion.bash RENAME sprof42
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES share/check-report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sprof42)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/listing/CMakeLists.txt)
   add_subdirectory(listing)

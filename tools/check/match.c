@@ -18,6 +18,7 @@ enum {
 enum fate {
     FATE_UNSEEN,
     FATE_FOUND,
+    FATE_UNUSED, /* it exists, but under a name that clang does not look up */
     FATE_MISSING,
     FATE_STALE,
 };
@@ -39,6 +40,7 @@ struct matcher {
     bool strips_profile_names; /* GCC drops every suffix from the names that it reads */
     bool strips_uniq;          /* LLVM drops .__uniq.N from the program's names */
     struct tally *tallies;
+    long double unused;
     struct match result;
 };
 
@@ -68,12 +70,20 @@ static bool has_stem(const struct program *program, enum program_key key,
     return name.text && program_find(program, key, sprof42_name_md5(name_stem(name)));
 }
 
-static bool exists(const struct matcher *matcher, const struct tally *tally) {
+static enum fate look_up(const struct matcher *matcher, const struct tally *tally) {
     const struct program *program = matcher->program;
-    return program_find(program, KEY_FUNCTION, tally->md5) ||
-           (matcher->strips_uniq && program_find(program, KEY_WITHOUT_UNIQ, tally->md5)) ||
-           (matcher->strips_profile_names &&
-            has_stem(program, KEY_FUNCTION, sprof42_profile_name(matcher->profile, tally->name)));
+    if (program_find(program, KEY_FUNCTION, tally->md5) ||
+        program_find(program, matcher->strips_uniq ? KEY_WITHOUT_UNIQ : KEY_WITH_UNIQ,
+                     tally->md5) ||
+        (matcher->strips_profile_names &&
+         has_stem(program, KEY_FUNCTION, sprof42_profile_name(matcher->profile, tally->name))))
+        return FATE_FOUND;
+    if (!program_find(program, KEY_CLONE, tally->md5) &&
+        !program_find(program, KEY_WITH_UNIQ, tally->md5))
+        return FATE_MISSING;
+    if (matcher->strips_profile_names)
+        return FATE_FOUND;
+    return matcher->options->consumer ? FATE_MISSING : FATE_UNUSED;
 }
 
 /* Its total, or for a producer that leaves totals at 0, the sum of its records. */
@@ -117,10 +127,12 @@ static void count_function(struct matcher *matcher, const struct sprof42_instanc
     matcher->result.functions += !tally->top_level;
     tally->top_level = true;
     if (tally->fate == FATE_UNSEEN) {
-        tally->fate = exists(matcher, tally) ? FATE_FOUND : FATE_MISSING;
+        tally->fate = look_up(matcher, tally);
         matcher->result.missing_functions += tally->fate == FATE_MISSING;
     }
-    if (tally->fate == FATE_MISSING) {
+    if (tally->fate == FATE_UNUSED) {
+        matcher->unused += samples;
+    } else if (tally->fate == FATE_MISSING) {
         tally->samples += samples;
         matcher->result.missing += samples;
     } else if (matcher->view.features & SPROF42_PROBES) {
@@ -155,6 +167,12 @@ static const char *likely_cause(const struct matcher *matcher, const struct tall
                                 const struct program_entry **near) {
     const struct program *program = matcher->program;
     struct sprof42_name name = sprof42_profile_name(matcher->profile, tally->name);
+    *near = NULL;
+    if (program_find(program, KEY_WITH_UNIQ, tally->md5))
+        return "the profile lacks the uniq flag, as MD5 profiles do, so clang looks the function "
+               "up without its .__uniq. suffix";
+    if (program_find(program, KEY_CLONE, tally->md5))
+        return "clang looks the function up without its clone suffix";
     *near = program_find(program, KEY_WITHOUT_UNIQ,
                          name.text ? sprof42_name_md5(name_stem(name)) : tally->md5);
     if (*near)
@@ -177,7 +195,7 @@ static const char *likely_cause(const struct matcher *matcher, const struct tall
            "which only --binary with debug information can show";
 }
 
-static void say_missing(const struct matcher *matcher, const struct tally *tally) {
+static void say_missing(const struct matcher *matcher, const struct tally *tally, uint64_t count) {
     const struct program_entry *near;
     const char *cause = likely_cause(matcher, tally, &near);
     char symbol[NAME_SIZE] = "";
@@ -185,55 +203,51 @@ static void say_missing(const struct matcher *matcher, const struct tally *tally
         struct sprof42_name name = sprof42_name_of(near->symbol);
         sprof42_escape(name.text, name.size, symbol, sizeof symbol);
     }
-    say(matcher, "MATCH-MISSING", tally, 1,
-        "%.2f%% of the samples, but the program has no such function; likely cause: %s%s%s",
+    say(matcher, "MATCH-MISSING", tally, count,
+        "%.2f%% of the samples, but no function of the program matches; likely cause: %s%s%s",
         percent(tally->samples, matcher->result.all), cause, near ? "; the program has " : "",
         symbol);
 }
 
-static void say_stale(const struct matcher *matcher, const struct tally *tally) {
-    say(matcher, "MATCH-STALE", tally, 1,
+static void say_stale(const struct matcher *matcher, const struct tally *tally, uint64_t count) {
+    say(matcher, "MATCH-STALE", tally, count,
         "%.2f%% of the samples, but stale: the checksum is %" PRIu64
         ", and in the program %" PRIu64,
         percent(tally->samples, matcher->result.all), tally->checksum,
         program_find(matcher->program, KEY_DESCRIPTOR, tally->md5)->checksum);
 }
 
-static void say_hottest(const struct matcher *matcher, enum fate fate) {
-    uint64_t listed =
+/* Folds repeats as the library does: the last finding stands for itself and the rest. */
+static void say_hottest(const struct matcher *matcher, enum fate fate, uint64_t left) {
+    uint64_t unfolded =
         matcher->options->max_repeats ? matcher->options->max_repeats : DEFAULT_LISTED;
-    uint64_t others = 0;
-    long double other_samples = 0;
-    for (size_t i = 0; i < matcher->view.name_count; i++) {
-        const struct tally *tally = &matcher->tallies[i];
-        if (tally->fate == fate && listed) {
-            (fate == FATE_MISSING ? say_missing : say_stale)(matcher, tally);
-            listed--;
-        } else if (tally->fate == fate) {
-            others++;
-            other_samples += tally->samples;
-        }
+    for (const struct tally *tally = matcher->tallies; left; tally++) {
+        if (tally->fate != fate)
+            continue;
+        uint64_t count = unfolded-- ? 1 : left;
+        (fate == FATE_MISSING ? say_missing : say_stale)(matcher, tally, count);
+        left -= count;
     }
-    if (others)
-        say(matcher, fate == FATE_MISSING ? "MATCH-MISSING" : "MATCH-STALE", NULL, others,
-            "%.2f%% of the samples are in colder functions that are %s too",
-            percent(other_samples, matcher->result.all),
-            fate == FATE_MISSING ? "missing" : "stale");
 }
 
 static void say_share(const struct matcher *matcher) {
     const struct match *match = &matcher->result;
-    char stale[NAME_SIZE] = "";
+    char stale[NAME_SIZE] = "", unused[NAME_SIZE] = "";
+    if (matcher->unused > 0)
+        snprintf(unused, sizeof unused,
+                 "; %.2f%% are under suffixed names that clang does not look up, which --for "
+                 "llvm-N lists",
+                 percent(matcher->unused, match->all));
     if (match->stale_functions)
         snprintf(stale, sizeof stale, ", and %.2f%% in those that are not stale",
                  match_percent(match));
     bool unchecked = matcher->view.features & SPROF42_PROBES && !matcher->program->has_descriptors;
     say(matcher, "MATCH-SHARE", NULL, 1,
         "%.2f%% of the samples are in functions that exist in the program (%" PRIu64 " of %" PRIu64
-        " function%s)%s%s",
+        " function%s)%s%s%s",
         percent(match->all - match->missing, match->all),
         match->functions - match->missing_functions, match->functions, plural(match->functions),
-        stale,
+        stale, unused,
         !unchecked                 ? ""
         : matcher->program->is_elf ? "; checksums were not compared, as the binary has no "
                                      ".pseudo_probe_desc (-fpseudo-probe-for-profiling)"
@@ -272,8 +286,8 @@ struct match match_profile(const struct program *program, const struct sprof42_p
 
     qsort(matcher.tallies, view->name_count, sizeof *matcher.tallies, hottest_first);
     say_share(&matcher);
-    say_hottest(&matcher, FATE_MISSING);
-    say_hottest(&matcher, FATE_STALE);
+    say_hottest(&matcher, FATE_MISSING, matcher.result.missing_functions);
+    say_hottest(&matcher, FATE_STALE, matcher.result.stale_functions);
     free(matcher.tallies);
     return matcher.result;
 }

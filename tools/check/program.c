@@ -63,25 +63,35 @@ static void append(struct program *program, struct program_entry entry) {
 
 static void add(struct program *program, enum program_key key, struct sprof42_name part,
                 struct sprof42_name whole) {
-    char *symbol = key == KEY_FUNCTION ? NULL : must_have(strndup(whole.text, whole.size));
-    append(program,
-           (struct program_entry){.md5 = sprof42_name_md5(part), .key = key, .symbol = symbol});
+    struct program_entry entry = {.md5 = sprof42_name_md5(part), .key = key};
+    if (key == KEY_WITHOUT_UNIQ || key == KEY_SOURCE_NAME)
+        entry.symbol = must_have(strndup(whole.text, whole.size));
+    append(program, entry);
 }
 
-/* Clones such as foo.cold, foo.part.0 and foo.llvm.7 are made from foo, and get its samples. The
- * suffix .__uniq.N is part of the name. */
+static bool is_clone(struct sprof42_name name) {
+    static const char *const suffixes[] = {".llvm.",      ".part.",     ".cold",        ".isra.",
+                                           ".constprop.", ".lto_priv.", ".specialized."};
+    for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++)
+        if (find(name, suffixes[i]))
+            return true;
+    return false;
+}
+
+/* foo.cold and foo.llvm.7 are made from foo, and get its samples. */
 void program_add_function(void *program, struct sprof42_name name) {
     struct program *to = program;
-    struct sprof42_name original = name_stem(name);
+    struct sprof42_name stem = name_stem(name);
     const char *suffix = find(name, uniq);
     if (suffix) {
-        add(to, KEY_WITHOUT_UNIQ, original, name);
         const char *number = suffix + strlen(uniq);
-        original = up_to(name, memchr(number, '.', (size_t)(name.text + name.size - number)));
+        size_t rest = (size_t)(name.text + name.size - number);
+        add(to, KEY_WITH_UNIQ, up_to(name, memchr(number, '.', rest)), name);
     }
-    add(to, KEY_FUNCTION, name, name);
-    if (original.size && original.size < name.size)
-        add(to, KEY_FUNCTION, original, name);
+    if (stem.size)
+        add(to, suffix ? KEY_WITHOUT_UNIQ : KEY_FUNCTION, stem, name);
+    if (stem.size < name.size)
+        add(to, suffix || is_clone(name) ? KEY_CLONE : KEY_FUNCTION, name, name);
     struct sprof42_name identifier = source_name(name);
     if (identifier.size)
         add(to, KEY_SOURCE_NAME, identifier, name);

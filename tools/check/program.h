@@ -5,8 +5,10 @@
 #include <sprof42.h>
 
 enum program_key {
-    KEY_FUNCTION,     /* a function's name, with or without the suffixes that compilers strip */
-    KEY_WITHOUT_UNIQ, /* the same without its .__uniq.N */
+    KEY_FUNCTION,     /* a name by which the compiler looks samples up */
+    KEY_CLONE,        /* a name with a suffix that the compiler drops first */
+    KEY_WITH_UNIQ,    /* a name up to the end of its .__uniq.N */
+    KEY_WITHOUT_UNIQ, /* the same without that suffix */
     KEY_SOURCE_NAME,  /* the identifier in a mangled name */
     KEY_DESCRIPTOR,   /* a probe descriptor */
 };
@@ -15,7 +17,7 @@ struct program_entry {
     uint64_t md5;
     enum program_key key;
     uint64_t checksum; /* of a descriptor */
-    char *symbol;      /* the whole name, for the two keys that are only part of one */
+    char *symbol;      /* the whole name, for KEY_WITHOUT_UNIQ and KEY_SOURCE_NAME */
 };
 
 struct program {

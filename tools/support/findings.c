@@ -51,7 +51,7 @@ void finding_describe(FILE *stream, enum escape_style style,
     }
     escape_string(stream, style, finding->message);
     if (finding->count > 1)
-        fprintf(stream, " (%" PRIu64 " times)", finding->count);
+        fprintf(stream, " (and %" PRIu64 " more like it)", finding->count - 1);
     fprintf(stream, " [%s]", finding->rule->id);
 }
 

@@ -1,0 +1,134 @@
+"""`convert`, `merge` and `diff`."""
+import re
+
+import cli
+import support
+from cli import CASES, CLEAN, EXAMPLE, EXAMPLE_102
+
+LARGEST = 2**64 - 1
+
+
+def scaled(factor):
+    """EXAMPLE with every count multiplied. A count is a number that follows a colon."""
+    return re.sub(r"(: ?)(\d+)", lambda found: f"{found[1]}{int(found[2]) * factor}", EXAMPLE.decode())
+
+
+class Convert(cli.Case):
+    def test_preserve_keeps_the_bytes_and_the_default_sorts(self):
+        self.assertEqual(self.convert(EXAMPLE_102), EXAMPLE)
+        self.assertEqual(self.convert(EXAMPLE_102, "raw102", "--preserve"), EXAMPLE_102)
+        self.assertIn(b"bar\0baz\0foo\0main\0", self.convert(EXAMPLE_102, "raw102"))
+
+    def test_each_flag_reaches_its_section(self):
+        for option, section, flag in (("--md5", "names", "md5"), ("--compress", "profiles", "compressed"),
+                                      ("--fs", "summary", "fs"), ("--partial", "summary", "partial"),
+                                      ("--split", "profiles", "flat")):
+            for options in ([], [option]):
+                sections = self.json("info", "-", stdin=self.convert(EXAMPLE, "ext103", *options))["sections"]
+                self.assertEqual(any(flag in item["flags"] for item in sections if item["name"] == section),
+                                 bool(options), option)
+
+    def test_symbol_list_as_people_save_it(self):
+        names = self.file("names", "\ufeffzeta\r\n\r\n  alpha \r\n# comment\r\nzeta")
+        self.assertIn(b"alpha\0zeta\0", self.convert(EXAMPLE, "ext103", "--symbol-list", names))
+        names.write_text("alpha\n", encoding="utf-16")
+        self.assertRegex(self.exits(2, "convert", CLEAN, "--to=ext103", "--symbol-list", names)[1], "names:1: .*UTF-16")
+
+    def test_a_repair_is_told(self):
+        output, errors = self.exits(0, "convert", "-", "--to", "text", stdin=b"f:9:0\n 1: 4\n 1: 5\n")
+        self.assertEqual(output, "f:9:0\n 1: 9\n")
+        self.assertRegex(errors, r"^-:3:2: warning: .*repaired \[DUP-RECORD\]\n$")
+
+    def test_what_cannot_be_repaired_needs_lossy(self):
+        output, errors = self.exits(1, "convert", "-", "--to", "text", stdin=EXAMPLE * 2)
+        self.assertEqual(output, "")
+        self.assertRegex(errors, r"(?s)error: .*DUP-FUNCTION.*--lossy")
+        output, errors = self.exits(0, "convert", "-", "--to", "text", "--lossy", stdin=EXAMPLE * 2)
+        self.assertEqual(output, scaled(2))
+        self.assertRegex(errors, r"warning: .*DUP-FUNCTION")
+
+    def test_a_loss_is_told_even_when_accepted(self):
+        errors = self.exits(0, "convert", CASES / "binary/ext-flags.afdo", "--to", "text", "--lossy")[1]
+        self.assertEqual(len(re.findall(r"warning: .*\[LOSS-FEATURE\]", errors)), 3)
+
+    def test_for_judges_the_output_and_not_the_input(self):
+        self.assertEqual(self.convert(EXAMPLE_102, "text", "--for", "llvm-22"), EXAMPLE)
+        for command in ("convert", "merge"):
+            output, errors = self.exits(1, command, CLEAN, "--to", "raw103", "--for", "llvm-3.8", "--lossy")
+            self.assertEqual(output, "")
+            self.assertRegex(errors, "raw102|text")
+            self.exits(3, command, CLEAN, "--to", "text", "--for", "gcc-99")
+
+
+class Merge(cli.Case):
+    def setUp(self):
+        super().setUp()
+        self.text, self.raw = self.file("a, b.prof", EXAMPLE), self.file("b.raw", EXAMPLE_102)
+
+    def merged(self, *words, stdin=b""):
+        return self.exits(0, "merge", "--to", "text", *words, stdin=stdin)[0]
+
+    def test_counts_add_across_formats_and_weights(self):
+        self.assertEqual(self.merged(self.text, self.text), scaled(2))
+        self.assertEqual(self.merged("-", "--weighted-input", f"3,{self.text}", self.raw, stdin=EXAMPLE), scaled(5))
+
+    def test_input_list_as_people_save_it(self):
+        listed = f"\ufeff# inputs\r\n{self.text}\r\n\r\n 10, {self.raw} \r\n100,{self.text}"
+        self.assertEqual(self.merged("--input-files", self.file("list", listed)), scaled(111))
+
+    def test_a_bad_list_names_its_line(self):
+        for line, cause in (("0,x", "weight 0"), (f"{LARGEST + 1},x", "64 bits"), ("3,", "path"), ("a\rb", "return")):
+            listed = self.file("list", f"{self.text}\n{line}\n")
+            self.assertRegex(self.exits(2, "merge", "--to", "text", "--input-files", listed)[1], f"list:2: .*{cause}")
+
+    def test_plain_files_come_before_weighted_ones(self):
+        first, second = (self.file(f"{n}.prof", f"f:1:0\n 1: 1\n !Attributes: {n}\n") for n in (2, 3))
+        self.assertEqual(self.merged("--weighted-input", f"1,{second}", first), "f:2:0\n 1: 2\n !Attributes: 2\n")
+
+    def test_saturation_needs_lossy(self):
+        words = ("--weighted-input", f"{LARGEST},{self.file('f', 'f:2:0')}")
+        self.assertRegex(self.exits(1, "merge", "--to", "text", *words)[1], "error: .*LOSS-SATURATED")
+        self.assertEqual(self.merged(*words, "--lossy"), f"f:{LARGEST}:0\n")
+
+    def test_a_checksum_conflict_needs_lossy(self):
+        paths = [self.file(f"{n}.prof", f"f:1:0\n 1: 1\n !CFGChecksum: {n}\n") for n in (7, 8)]
+        self.assertRegex(self.exits(1, "merge", "--to", "text", *paths)[1], "8.prof: error: .*LOSS-CHECKSUM")
+        self.assertIn("!CFGChecksum: 7", self.merged(*paths, "--lossy"))
+
+    def test_a_bad_input_stops_it(self):
+        for status, bad in ((1, CASES / "binary/raw-cut.bin"), (2, self.tmp / "absent")):
+            self.assertEqual(self.exits(status, "merge", "--to", "text", "--lossy", self.text, bad, self.raw)[0], "")
+
+
+class Diff(cli.Case):
+    def test_equal_across_formats_and_hashing(self):
+        path = self.file("a.prof", EXAMPLE)
+        for other in (EXAMPLE_102, self.convert(path, "ext103", "--md5", "--compress")):
+            self.assertEqual(self.exits(0, "diff", path, "-", stdin=other), ("", ""))
+        self.assertEqual(self.json("diff", path, path),
+                         {"a": str(path), "b": str(path), "equal": True, "differences": []})
+
+    def test_each_difference_has_its_place(self):
+        path = self.file("a.prof", EXAMPLE)
+        other = b"main:100:2\n 1: 10\n 2.1: 20 bar:15\n 3: foo:70\n  1: 71\n"
+        lines = self.exits(1, "diff", path, "-", stdin=other)[0].splitlines()
+        self.assertEqual(lines[:2] + lines[-1:], [f"A: {path}", "B: -", "4 differences"])
+        self.assertCountEqual(lines[2:-1], ["bar: function: 15 in A, absent in B", "main: head: 1 in A, 2 in B",
+                                            "main: target baz at 2.1: 5 in A, absent in B",
+                                            "main:3 > foo: record at 1: 70 in A, 71 in B"])
+
+    def test_features_count_unless_ignored(self):
+        partial = self.convert(CLEAN, "ext103", "--partial")
+        result = self.json("diff", CLEAN, "-", stdin=partial, status=1)
+        self.assertEqual((result["equal"], result["differences"]),
+                         (False, [{"what": "feature", "name": "partial", "a": None, "b": True}]))
+        self.exits(0, "diff", CLEAN, "-", "--ignore", "symbols,partial", stdin=partial)
+
+    def test_inputs_that_do_not_conform(self):
+        self.assertIn("does not conform", self.exits(0, "diff", CLEAN, CASES / "text/bom.prof")[1])
+        for status, name in ((1, "text/tabs.prof"), (2, "absent"), (3, "binary/ext-v104.afdo")):
+            self.assertEqual(self.exits(status, "diff", CASES / name, CLEAN)[0], "")
+
+
+if __name__ == "__main__":
+    support.main()

@@ -1,0 +1,152 @@
+"""Reading from and writing to files, pipes, devices and terminals."""
+import fcntl
+import os
+import resource
+import signal
+import stat
+import subprocess
+
+import cli
+import support
+from cli import CASES, CLEAN, EXAMPLE
+from support import SPROF42
+
+LARGE = "".join(f"f{n:05}:1:0\n 1: 1\n" for n in range(8000)).encode()
+
+
+class Input(cli.Case):
+    def test_a_mapped_file_and_a_pipe_agree(self):
+        self.assertEqual(self.ok(SPROF42, "convert", self.file("large", LARGE), "--to", "text"), LARGE)
+        self.assertEqual(self.convert(LARGE), LARGE)
+
+    def test_standard_input_starts_where_it_stands(self):
+        with open(self.file("large", b"junk" + LARGE), "rb", buffering=0) as source:
+            source.seek(4)
+            self.assertEqual(subprocess.check_output([SPROF42, "convert", "-", "--to", "text"], stdin=source), LARGE)
+
+
+class Output(cli.Case):
+    def write(self, path, status=0):
+        return self.exits(status, "convert", "-", "--to", "text", "-o", path, stdin=EXAMPLE)
+
+    def assert_only(self, path, content):
+        self.assertEqual(list(self.tmp.iterdir()), [path])
+        self.assertEqual(path.read_bytes(), content)
+
+    def test_in_place(self):
+        path = self.file("x" * 255, LARGE)
+        self.exits(0, "merge", path, path, "--to", "text", "-o", path)
+        self.assert_only(path, LARGE.replace(b":1:", b":2:").replace(b": 1", b": 2"))
+
+    def test_a_failed_write_keeps_the_input_that_it_would_replace(self):
+        for content in (EXAMPLE, LARGE):  # one fails on closing, the other while writing
+            path = self.file("profile", content)
+            for command in ("convert", "merge"):
+                done = subprocess.run([SPROF42, command, path, "--to", "raw103", "-o", path], capture_output=True,
+                                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)))
+                self.assertEqual(done.returncode, 2)
+                self.assertIn(b"File too large", done.stderr)
+                self.assert_only(path, content)
+
+    def test_a_refusal_keeps_the_old_file(self):
+        path = self.file("old", b"old")
+        self.exits(1, "convert", CASES / "binary/ext-flags.afdo", "--to", "text", "-o", path)
+        self.assert_only(path, b"old")
+
+    def test_a_signal_keeps_the_old_file(self):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL):
+            # With its errors going to a full pipe, it stalls on telling a loss, the output already open.
+            path = self.file("old", b"old")
+            reader, writer = os.pipe()
+            os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
+            words = [SPROF42, "convert", CASES / "text/vtables.prof", "--to", "raw103", "--lossy", "-o", path]
+            with subprocess.Popen(words, stderr=writer, preexec_fn=cli.default_signals) as process:
+                while len(os.listdir(self.tmp)) < 2 and process.poll() is None:
+                    os.sched_yield()
+                process.send_signal(number)
+            os.close(reader)
+            os.close(writer)
+            self.assertEqual((process.returncode, path.read_bytes()), (-number, b"old"))
+            if number != signal.SIGKILL:
+                self.assert_only(path, b"old")
+
+    def test_a_full_device_is_reported_by_every_subcommand(self):
+        for words in (["check", CLEAN], ["show", CLEAN], ["info", CLEAN], ["rules"], ["probe", "decode", "2"],
+                      ["diff", CLEAN, CLEAN, "--json"], ["convert", CLEAN, "--to", "text"]):
+            with open("/dev/full", "wb") as full:
+                done = subprocess.run([SPROF42, *words], stdout=full, stderr=subprocess.PIPE)
+            self.assertEqual((done.returncode, done.stderr.count(b"cannot write")), (2, 1), words)
+
+    def test_a_fifo_is_written_and_not_replaced(self):
+        os.mkfifo(self.tmp / "fifo")
+        with open(os.open(self.tmp / "fifo", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+            self.write(self.tmp / "fifo")
+            self.assertEqual(reader.read(), EXAMPLE)
+        self.assertTrue((self.tmp / "fifo").is_fifo())
+
+    def test_dev_stdout_is_the_descriptor(self):
+        self.assertEqual(self.write("/dev/stdout")[0], EXAMPLE.decode())
+        path = self.file("log", b"# before\n")
+        with open(path, "ab") as log:
+            subprocess.run([SPROF42, "convert", "-", "--to=text", "-o/dev/stdout"], input=EXAMPLE, stdout=log)
+        self.assert_only(path, b"# before\n" + EXAMPLE)
+
+    def test_links_are_followed_and_kept(self):
+        (self.tmp / "folder").mkdir()
+        link = self.tmp / "link"
+        link.symlink_to("folder/next")
+        (self.tmp / "folder/next").symlink_to("target")
+        for _ in ("dangling", "existing"):
+            self.write(link)
+            self.assertTrue(link.is_symlink())
+            self.assertEqual((self.tmp / "folder/target").read_bytes(), EXAMPLE)
+
+    def test_modes(self):
+        self.addCleanup(os.umask, os.umask(0o027))
+        path = self.tmp / "new"
+        self.write(path)
+        self.assertEqual(stat.S_IMODE(path.stat().st_mode), 0o640)
+        path.chmod(0o604)
+        self.write(path)
+        self.assertEqual(stat.S_IMODE(path.stat().st_mode), 0o604)
+
+    def test_a_read_only_file_is_replaced_only_by_who_may_write_it(self):
+        path = self.file("old", b"old")
+        path.chmod(0o444)
+        privileged = os.access(path, os.W_OK)
+        self.write(path, 0 if privileged else 2)
+        self.assert_only(path, EXAMPLE if privileged else b"old")
+
+    def test_impossible_places(self):
+        (self.tmp / "loop").symlink_to("loop")
+        for path, cause in ((self.tmp, "Is a directory"), (self.tmp / "no/file", "No such file"),
+                            (self.tmp / "loop", "symbolic links"), ("", "No such file")):
+            self.assertIn(cause, self.write(path, 2)[1])
+
+
+class Terminal(cli.Case):
+    def test_binary_is_refused(self):
+        for options in ([], ["-o", "-"], ["-o", "/dev/stdout"]):
+            status, output = cli.on_terminal("convert", CLEAN, "--to", "raw103", *options)
+            self.assertEqual(status, 2)
+            self.assertRegex(output, rb"^sprof42: .*terminal; use -o FILE\n$")
+
+    def test_names_are_escaped_there_and_kept_in_a_pipe(self):
+        path = self.file("p", b"a\x1b[2Jb:1:0\n 1: 1 c\x9bd:1\n")
+        for words in (["show", path], ["convert", path, "--to", "text"]):
+            output = cli.on_terminal(*words)[1]
+            self.assertNotRegex(output, b"[\x1b\x9b]")
+            self.assertRegex(output, rb"(?s)a\\x1b\[2Jb.*\n +1: 1.* c\\x9bd:1\n")
+            self.assertIn(b"a\x1b[2Jb", self.ok(SPROF42, *words))
+
+    def test_long_work_shows_progress_and_erases_it(self):
+        large, fifo = self.file("large", LARGE * 20), self.tmp / "fifo"
+        os.mkfifo(fifo)
+        # The work is long because its second input comes late.
+        with subprocess.Popen(["sh", "-c", 'exec >"$0"; sleep 0.7; cat "$1"', fifo, large]):
+            output = cli.on_terminal("check", "--ignore", "invalid,non-canonical", large, fifo)[1]
+        self.assertRegex(output, rb"\r\x1b\[K\[2/2\] [^\r]*fifo: \d+%\r\x1b\[K[^\r]*fifo: nonconforming")
+
+
+if __name__ == "__main__":
+    support.main()
