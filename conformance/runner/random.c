@@ -55,15 +55,8 @@ static uint64_t trait(const struct generator *g, uint32_t name, uint64_t bound) 
 
 /* Valid until the next call. Different indices give different names. */
 static struct sprof42_name name_at(struct generator *g, uint32_t index) {
-    static const char *const stems[] = {"parse",
-                                        "Flush",
-                                        "_ZN4core4swapIiE",
-                                        "a",
-                                        "zip",
-                                        "_Z3run",
-                                        "__sync",
-                                        "gr\xc3\xb6\xc3\x9f"
-                                        "e"};
+    static const char *const stems[] = {"parse",  "Flush",  "_ZN4core4swapIiE",   "a", "zip",
+                                        "_Z3run", "__sync", "gr\303\266\303\237e"};
     static const char *const suffixes[] = {"", "", "", "", "", "Ev", ".isra.0", ".llvm.9041"};
     uint64_t kind = trait(g, index, 4096);
     snprintf(g->name, sizeof g->name, "%s%" PRIu32 "%s", stems[kind % 8], index,

@@ -17,7 +17,7 @@
 #define TITLE "# sprof42 record"
 
 uint64_t digest_of(struct input bytes) {
-    return XXH64(bytes.size ? bytes.data : "", bytes.size, 0);
+    return bytes.data ? XXH64(bytes.data, bytes.size, 0) : 0;
 }
 
 static bool read_record(struct lines *lines, struct record *record) {

@@ -6,10 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FOR_SELECTED(trial, session)                                                               \
+/* Declares `trial`. */
+#define FOR_SELECTED(session)                                                                      \
     for (const struct trial *trial = (session)->trials;                                            \
-         (trial) < (session)->trials + (session)->count; (trial)++)                                \
-        if ((trial)->selected)
+         trial < (session)->trials + (session)->count; trial++)                                    \
+        if (trial->selected)
 
 #define UNKNOWN_ID "the baseline lists it, but no input has this id"
 
@@ -118,7 +119,7 @@ static void print_rules(FILE *stream, const struct session *session) {
     const struct sprof42_rule *rule;
     for (size_t i = 0; session->mode != MODE_COMPAT && (rule = sprof42_rule_at(i)); i++) {
         size_t count = 0;
-        FOR_SELECTED(trial, session) {
+        FOR_SELECTED(session) {
             count += trial->standing == STANDING_FAILED && outcome_fails(trial->result.outcome) &&
                      trial_rule(trial) && !strcmp(trial_rule(trial), rule->id);
         }
@@ -133,7 +134,7 @@ static void print_rules(FILE *stream, const struct session *session) {
 static void print_levels(FILE *stream, const struct session *session) {
     for (unsigned level = OUTCOME_BYTES; level >= OUTCOME_MEANING; level--) {
         size_t judged = 0, broken = 0;
-        FOR_SELECTED(trial, session) {
+        FOR_SELECTED(session) {
             judged += trial->result.judged >> level & 1;
             broken += trial->result.broken >> level & 1;
         }
@@ -147,7 +148,7 @@ static void print_levels(FILE *stream, const struct session *session) {
 
 static void print_summary(FILE *stream, const struct session *session) {
     size_t outcomes[OUTCOME_COUNT] = {0}, tolerated = 0;
-    FOR_SELECTED(trial, session) {
+    FOR_SELECTED(session) {
         outcomes[trial->result.outcome] += trial->standing == STANDING_FAILED;
         tolerated += trial->result.outcome == OUTCOME_PASS && trial->result.tolerated;
     }
@@ -192,7 +193,7 @@ static const char *label_of(const struct trial *trial, size_t notes[OUTCOME_COUN
 
 static void print_text(FILE *stream, const struct session *session) {
     size_t notes[OUTCOME_COUNT] = {0}, index = 0;
-    FOR_SELECTED(trial, session) {
+    FOR_SELECTED(session) {
         const char *label = label_of(trial, notes);
         if (!label)
             continue;
@@ -213,7 +214,7 @@ static void print_text(FILE *stream, const struct session *session) {
 /* ---- For programs ---- */
 
 static void print_github(FILE *stream, const struct session *session) {
-    FOR_SELECTED(trial, session) {
+    FOR_SELECTED(session) {
         if (!needs_attention(trial))
             continue;
         fprintf(stream, "::%s title=", trial->standing == STANDING_FAILED ? "error" : "warning");
@@ -282,7 +283,7 @@ static void print_json(FILE *stream, const struct session *session) {
         json_string(stream, before, id);
     fputs("],\n \"results\": [", stream);
     before = "\n  ";
-    FOR_SELECTED(trial, session) {
+    FOR_SELECTED(session) {
         fputs(before, stream);
         print_json_trial(stream, session, trial);
         before = ",\n  ";
@@ -311,7 +312,7 @@ static void print_junit(FILE *stream, const struct session *session) {
     escape_string(stream, ESCAPE_XML, session->name);
     fprintf(stream, "\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
             totals[STANDING_PASSED] + failures + skipped, failures, skipped);
-    FOR_SELECTED(trial, session) {
+    FOR_SELECTED(session) {
         open_case(stream, session, trial->id);
         if (trial->standing != STANDING_PASSED) {
             const char *element = trial->standing == STANDING_FAILED ? "failure" : "skipped";
@@ -336,7 +337,7 @@ static void print_table(FILE *stream, const struct session *session, enum report
     struct table table = {.runs = {session->name},
                           .run_count = 1,
                           .rows = must_allocate(session->count, sizeof *table.rows)};
-    FOR_SELECTED(trial, session) {
+    FOR_SELECTED(session) {
         bool is_vector = trial->source == SOURCE_VECTOR;
         table.rows[table.count++] = (struct table_row){
             .id = trial->id,
