@@ -1,7 +1,8 @@
 """Rules about names, bodies and the summary, which most formats share."""
+from layouts import SUMMARY_FIELDS
 from profiles import CUTOFFS, HASH, MAX32, MAX64
 from vector import (ALL, BINARY, COMPACT, EXAMPLE, EXT, GCOV, LLVM, LLVM_BINARY, NAMED, RAW, SUMMARISED, TEXT, TWO,
-                    bad, good)
+                    bad, good, slug)
 
 CALL = "f:10:1| 1: 10 g:10"
 UNFLAGGED = TEXT + RAW + COMPACT
@@ -79,6 +80,7 @@ bad(UNFLAGGED, "discriminator-65536", "DISC-WIDE", "record", "f:10:1| 1.65536: 1
 good(EXT, "discriminator-65535", "DISC-FLAG", "f:10:1| 1.65535: 10")
 good(EXT, "discriminator-65536-with-flag", "DISC-FLAG", "+fs|f:10:1| 1.65536: 10")
 bad(EXT, "discriminator-65536", "DISC-FLAG", "record", "f:10:1| 1.65536: 10")
+bad(EXT, "frame-discriminator-65536", "DISC-FLAG", "function", "[f:1.65536 @ g]:10:1| 1: 10")
 good(LLVM, "small-discriminator-like-a-probe", "PROBE-PACKED", "f:10:1| 1.15: 10")
 bad(LLVM, "packed-probes", "PROBE-PACKED", "record", "f:10:1| 1.186646559: 3| 2.455082015: 7")
 bad(UNFLAGGED, "packed-probe-among-others", "DISC-WIDE", "record", "f:10:1| 1.65536: 3| 2.186646559: 7")
@@ -95,29 +97,25 @@ bad(EXT, "name-above-1-mib", "LIMIT-NAME", "name:" + "f" * (2**20 + 1), rename={
 
 # The summary
 good(SUMMARISED, "cutoffs-reach-999999", "SUMMARY-CUTOFFS", "f:1000001:1| 1: 999999| 2: 1| 3: 1")
-bad(SUMMARISED, "cutoff-0-and-1000000", "SUMMARY-OLD", "summary.cutoff_count", cutoffs=(0, 1000000))
-bad(SUMMARISED, "cutoffs-none", "SUMMARY-CUTOFFS", "summary.cutoff_count", cutoffs=())
-bad(SUMMARISED, "cutoffs-end-at-999998", "SUMMARY-CUTOFFS", "entry.cutoff#15", cutoffs=(*CUTOFFS[:-1], 999998))
-bad(SUMMARISED, "cutoffs-end-at-1000001", "SUMMARY-CUTOFFS", "entry.cutoff#15", cutoffs=(*CUTOFFS[:-1], 1000001))
-bad(SUMMARISED, "cutoff-max", "SUMMARY-CUTOFFS", "entry.cutoff#15", cutoffs=(*CUTOFFS[:-1], MAX32))
-bad(SUMMARISED, "cutoffs-descend", "SUMMARY-CUTOFFS", "entry.cutoff#1", cutoffs=(100000, 10000, *CUTOFFS[2:]))
+bad(SUMMARISED, "cutoff-0-and-1000000", "SUMMARY-OLD", "cutoff_count", cutoffs=(0, 1000000))
+bad(SUMMARISED, "cutoffs-none", "SUMMARY-CUTOFFS", "cutoff_count", cutoffs=())
+bad(SUMMARISED, "cutoffs-end-at-999998", "SUMMARY-CUTOFFS", "cutoff#15", cutoffs=(*CUTOFFS[:-1], 999998))
+bad(SUMMARISED, "cutoffs-end-at-1000001", "SUMMARY-CUTOFFS", "cutoff#15", cutoffs=(*CUTOFFS[:-1], 1000001))
+bad(SUMMARISED, "cutoff-max", "SUMMARY-CUTOFFS", "cutoff#15", cutoffs=(*CUTOFFS[:-1], MAX32))
+bad(SUMMARISED, "cutoffs-descend", "SUMMARY-CUTOFFS", "cutoff#1", cutoffs=(100000, 10000, *CUTOFFS[2:]))
 good(SUMMARISED, "summary-counts-zero-records", "SUMMARY-EXCESS", "f:10:1| 1: 10| 2: 0|g:0:0")
-bad(SUMMARISED, "last-function-lost", "SUMMARY-EXCESS", "summary.total_count", TWO.partition("|g:10")[0],
-    summary_of=TWO)
-for key, right in (("total_count", 10), ("num_counts", 1), ("num_functions", 1)):
-    bad(SUMMARISED, f"summary-{key.replace('_', '-')}-above", "SUMMARY-EXCESS", f"summary.{key}",
-        put={f"summary.{key}": right + 1})
+bad(SUMMARISED, "last-function-lost", "SUMMARY-EXCESS", "function_total", "f:20:1| 1: 20 g:5", summary_of=TWO)
+for key, right in (("summary_total", 10), ("record_total", 1), ("function_total", 1)):
+    bad(SUMMARISED, f"{slug(key)}-above", "SUMMARY-EXCESS", key, put={key: right + 1})
 good(SUMMARISED, "summary-groups-equal-counts", "SUMMARY-MISMATCH", "f:100:7| 1: 40| 2: 20| 3: 20| 4: 19| 5: 1")
 bad(SUMMARISED, "summary-sum-wraps", "COUNT-WIDE", "record", f"f:{MAX64}:1| 1: {MAX64}|g:7:1| 1: 7")
-bad(SUMMARISED, "summary-all-zero", "SUMMARY-MISMATCH", "summary.total_count", summary_of="")
-for key in ("summary.total_count", "summary.max_count", "summary.max_function_count", "summary.num_counts",
-            "summary.num_functions", "entry.min_count#15", "entry.num_counts#15"):
-    bad(SUMMARISED, key.partition("#")[0].replace(".", "-").replace("_", "-") + "-below", "SUMMARY-MISMATCH", key,
-        put={key: 0})
+bad(SUMMARISED, "summary-all-zero", "SUMMARY-MISMATCH", "summary_total", summary_of="")
+for key in (*SUMMARY_FIELDS, "min_count#15", "records_reached#15"):
+    bad(SUMMARISED, f"{slug(key)}-below", "SUMMARY-MISMATCH", key, put={key: 0})
 NESTED = "f:30:1| 1: 10| 2: g:20|  1: 20"
 good(SUMMARISED, "summary-with-inlinees", "SUMMARY-OLD", NESTED)
-bad(SUMMARISED, "summary-without-inlinees", "SUMMARY-OLD", "summary.total_count", NESTED, method=8)
+bad(SUMMARISED, "summary-without-inlinees", "SUMMARY-OLD", "summary_total", NESTED, method=8)
 DUPLICATED = NESTED + "|  !Attributes: 6"
 good(EXT, "summary-skips-duplicated-inlinee", "SUMMARY-OLD", DUPLICATED)
-bad(EXT, "summary-counts-duplicated-inlinee", "SUMMARY-OLD", "summary.total_count", DUPLICATED, method=14)
+bad(EXT, "summary-counts-duplicated-inlinee", "SUMMARY-OLD", "summary_total", DUPLICATED, method=14)
 good(EXT, "summary-adds-contexts", "SUMMARY-MISMATCH", "[a:1 @ f]:20:2| 1: 20|[b:1 @ f]:10:3| 1: 4| 2: 6")

@@ -4,11 +4,7 @@ from typing import Any
 from layouts import MAGIC
 from profiles import MAX32, MAX64
 from vector import (ALL, BINARY, COMPACT, CONTEXTS, EXT, GCOV, LLVM, LLVM_BINARY, ONE_OF_EACH, PROBES, RAW, SUMMARISED,
-                    TEXT, VTABLES, bad, good)
-
-
-def slug(key: str) -> str:
-    return key.replace("_", "-").replace(".", "-")
+                    TEXT, VTABLES, bad, good, slug)
 
 
 def past(formats: list[str], keys: str, value: int, label: str, rule: str, profile: str = ONE_OF_EACH,
@@ -42,8 +38,8 @@ past(LLVM, "function.head function.total inlinee.total record.count target.count
 past(["raw101"], "inlinee.head", *OVERFLOW)
 past(TEXT + EXT, "vtable.count", *OVERFLOW, VTABLES)
 past(TEXT + EXT, "meta.checksum", *OVERFLOW, PROBES)
-past(SUMMARISED, "summary.total_count summary.max_count summary.max_function_count summary.num_counts "
-     "summary.num_functions entry.min_count entry.num_counts", *OVERFLOW)
+past(SUMMARISED, "summary_total max_count max_head record_total "
+     "function_total min_count records_reached", *OVERFLOW)
 past(COMPACT + EXT, "name_hash offset.function_offset", *OVERFLOW, md5="uleb")
 past(EXT, "names.plain_size names.packed_size", *OVERFLOW, compress="names")
 
@@ -67,7 +63,7 @@ bad(TEXT + RAW + COMPACT, "discriminators-max", "DISC-WIDE", "record",
     f"f:30:1| 1.{MAX32}: 10| 1.{MAX32}: g:20|  1: 20")
 good(EXT, "discriminators-max", "NUM-RANGE", "+fs|" + everywhere(1, MAX32))
 good(EXT, "frame-discriminator-max", "NUM-RANGE", f"+fs|[f:1.{MAX32} @ g]:10:1| 1: 10")
-bad(TEXT, "frame-discriminator-max", "DISC-WIDE", "frame", f"[f:1.{MAX32} @ g]:10:1| 1: 10")
+bad(TEXT, "frame-discriminator-max", "DISC-WIDE", "function", f"[f:1.{MAX32} @ g]:10:1| 1: 10")
 bad(TEXT, "site-discriminator-max", "DISC-WIDE", "record", f"f:0:1| 1.{MAX32}: 0| 1.{MAX32}: vtables A:1")
 good(TEXT + EXT, "attributes-max", "NUM-RANGE", f"f:10:1| 1: 10| !Attributes: {MAX32}")
 for formats, kinds, profile in ((LLVM, "record inlinee", ONE_OF_EACH), (TEXT + EXT, "site", VTABLES),
@@ -77,7 +73,7 @@ for formats, kinds, profile in ((LLVM, "record inlinee", ONE_OF_EACH), (TEXT + E
         past(formats, f"{kind}.discriminator", 2**32, "2p32", "NUM-RANGE", profile)
 past(LLVM, "record.line", 2**32 + 1, "2p32-plus-1", "LINE-RANGE")
 past(TEXT + EXT, "meta.attributes", 2**32, "2p32", "NUM-RANGE", "f:10:1| 1: 10| !Attributes: 2")
-bad(SUMMARISED, "cutoff-2p32", "NUM-RANGE", "entry.cutoff#15", put={"entry.cutoff#15": 2**32 + 999999})
+bad(SUMMARISED, "cutoff-2p32", "NUM-RANGE", "cutoff#15", put={"cutoff#15": 2**32 + 999999})
 
 # Indices. Each of these profiles has two names, or two contexts; a GCC file has the empty name too.
 good(BINARY, "last-name-in-every-role", "NAME-INDEX", "z:30:1| 1: 10 z:6 a:4| 2: z:20|  1: 20")
@@ -94,13 +90,13 @@ past(EXT, "frame.name_index function.context_index offset.context_index meta.con
 TOO_MANY = (MAX32, "max32", "FILE-TRUNCATED")
 past(BINARY, "name_count record_count record.target_count inlinee_count", *TOO_MANY)
 past(LLVM_BINARY, "name_count", 2**62, "2p62", "FILE-TRUNCATED")
-past(SUMMARISED, "summary.cutoff_count", *TOO_MANY)
+past(SUMMARISED, "cutoff_count", *TOO_MANY)
 past(COMPACT + EXT, "offset_count", *TOO_MANY)
 past(GCOV, "function_count name_length", *TOO_MANY)
 past(EXT, "section_count", 2**59, "2p59", "FILE-TRUNCATED")
 past(EXT, "context_count", *TOO_MANY, CONTEXTS)
 past(EXT, "frame_count", 1000, "past-section", "FILE-TRUNCATED", CONTEXTS)
-past(EXT, "site_count site.vtable_count", *TOO_MANY, VTABLES)
+past(EXT, "vtable_site_count site.vtable_count", *TOO_MANY, VTABLES)
 past(EXT, "nested_count", *TOO_MANY, PROBES)
 
 # Magic and version
@@ -109,5 +105,5 @@ for layout in LLVM_BINARY:
         put={"version": 2**32 + (int(layout[3:]) if layout in RAW else 103)})
     bad([layout], f"{layout}-format-byte-3", "FILE-VERSION", "magic", folder="unknown", put={"magic": MAGIC | 3})
 for layout in GCOV:
-    bad([layout], f"{layout}-magic-one-bit-off", "FILE-FORMAT", "", folder="unknown", put={"magic": "0x67636460"})
+    bad([layout], f"{layout}-magic-one-bit-off", "FILE-FORMAT", "magic", folder="unknown", put={"magic": "0x67636460"})
     bad([layout], f"{layout}-body-version-max", "FILE-VERSION", "version", folder="unknown", put={"version": MAX32})

@@ -164,7 +164,7 @@ class Extensible(Raw):
     def body(self, kind: str, body: Body, inlinee_count: int) -> None:
         super().body(kind, body, inlinee_count)
         if self.flags("summary") & VTABLES:
-            self.field("site_count", "uleb", len(body.sites))
+            self.field("vtable_site_count", "uleb", len(body.sites))
             for site in self.ordered("sites", body.sites):
                 self.location("site", site.location)
                 self.pairs("site", "vtable", site)

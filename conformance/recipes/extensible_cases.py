@@ -30,14 +30,16 @@ good(BOTH, "contexts-in-order", "ORDER-FUNCTIONS", "[a]:1:1|[a:0 @ b]:1:1|[a:2 @
 good(BOTH, "context-of-one-frame", "CONTEXT-MIXED", "[f]:10:1| 1: 10")
 good(BOTH, "context-leaf-without-location", "CONTEXT-LEAF", "[f:1 @ g:2.3 @ h]:10:1| 1: 10")
 good(BOTH, "contexts-differ-in-discriminator", "DUP-FUNCTION", "[f:1 @ g]:2:1|[f:1.1 @ g]:1:1")
-bad(BOTH, "context-repeated", "DUP-FUNCTION", "function#1", "[f:1 @ g]:7:1| 1: 7|[f:1 @ g]:3:1| 1: 3")
+bad(BOTH, "context-repeated", "DUP-FUNCTION", "function#1", "[f:1 @ g]:7:1| 1: 7|[f:1 @ g]:3:1| 1: 3",
+    metadata_of="[f:1 @ g]:0:0")
 bad(EXT, "context-without-frames", "CONTEXT-SYNTAX", "frame_count", "[f]:10:1| 1: 10", put={"frame_count": 0},
     cut="frame.name_index")
 bad(EXT, "context-leaf-with-location", "CONTEXT-LEAF", "frame#1", "[f:1 @ g:2]:10:1| 1: 10")
 bad(EXT, "context-and-plain-name", "CONTEXT-MIXED", "function#1", "[a:1 @ b]:2:2|c:1:1", release=12)
-bad(EXT, "context-string-without-location", "CONTEXT-SYNTAX", "name", "f:10:1| 1: 10", release=13,
+bad(EXT, "context-string-without-location", "CONTEXT-SYNTAX", "function.name_index", "f:10:1| 1: 10", release=13,
     rename={"f": "[a @ b]"}, toggle={"summary": CONTEXT_FLAG})
-bad(EXT, "context-flag-in-split-layout", "CONTEXT-SYNTAX", "name", table=SPLIT, toggle={"summary": CONTEXT_FLAG})
+bad(EXT, "context-flag-in-split-layout", "CONTEXT-SYNTAX", "function.name_index", table=SPLIT,
+    toggle={"summary": CONTEXT_FLAG})
 good(EXT, "brackets-in-plain-name", "-", rename={"f": "[f]"})
 F, G = (("f", (0, 0)),), (("g", (0, 0)),)
 bad(EXT, "context-table-unsorted", "ORDER-NAMES", "context#1", CONTEXTS, reverse="contexts")
@@ -94,8 +96,8 @@ for label, key, value in (("offset-2p32-above", "offset", "bodies + 0x100000000"
     bad(EXT, f"section-{label}", "SECTION-BOUNDS", "bodies.section_offset", put={f"bodies.section_{key}": value})
 bad(EXT, "section-size-2p32-above", "SECTION-BOUNDS", "bodies.section_offset",
     put={"bodies.section_size": "size(bodies) + 0x100000000"})
-bad(EXT, "sections-overlap", "SECTION-BOUNDS", "bodies.section_offset", put={"contexts.section_size": 2})
-bad(EXT, "section-size-short", "FILE-TRUNCATED", "inlinee_count", put={"bodies.section_size": "size(bodies) - 1"})
+bad(EXT, "sections-overlap", "SECTION-BOUNDS", "symbols.section_offset",
+    put={"symbols.section_offset": "names + 1", "symbols.section_size": 2})
 bad(EXT, "gap-after-table", "FILE-SPARE-BYTES", "after:table", after={"table": b"\0"})
 bad(EXT, "gap-between-sections", "FILE-SPARE-BYTES", "after:names-gap", after={"names-gap": b"\0"})
 good(EXT, "sections-filled-exactly", "SECTION-SPARE-BYTES", CONTEXTS + "|=cold")
@@ -112,8 +114,8 @@ TWO_PAIRS = DEFAULT.replace("bodies", "bodies second_offsets second_bodies")
 bad(EXT, "function-in-two-sections", "DUP-FUNCTION", "function#1", "f:7:1| 1: 7|f:3:1| 1: 3", table=TWO_PAIRS)
 good(EXT, "sections-after-their-dependencies", "SECTION-ORDER", CONTEXT_PROBES + "|=cold")
 for label, section, table, profile in (
-        ("names-after-bodies", "offsets", "summary contexts offsets bodies names symbols metadata", MINIMAL),
-        ("offsets-after-bodies", "offsets", "summary names contexts bodies offsets symbols metadata", MINIMAL),
+        ("names-after-bodies", "contexts", "summary contexts offsets bodies names symbols metadata", MINIMAL),
+        ("offsets-after-bodies", "bodies", "summary names contexts bodies offsets symbols metadata", MINIMAL),
         ("metadata-before-bodies", "metadata", "summary names contexts metadata offsets bodies symbols", PROBES),
         ("summary-last", "contexts", "names contexts offsets bodies symbols metadata summary", MINIMAL),
         ("contexts-after-bodies", "offsets", "summary names offsets bodies contexts symbols metadata", CONTEXTS)):
@@ -126,6 +128,7 @@ for section_type in (0, 7, 31, 33, 2**32 + 32, MAX64):
 bad(EXT, "unknown-section-beside-profile", "SECTION-TYPE", "unknown.section_type", table=DEFAULT + " unknown",
     after={"unknown": b"\1"})
 bad(EXT, "unknown-section-empty", "SECTION-LAYOUT", "section_count", table=DEFAULT + " empty_unknown")
+bad(EXT, "empty-section-offset-max", "SECTION-LAYOUT", "section_count", put={"symbols.section_offset": MAX64})
 bad(EXT, "only-needed-sections", "SECTION-LAYOUT", "section_count", **LAST)
 bad(EXT, "bytes-in-table-order", "SECTION-LAYOUT", "section_count", order=DEFAULT)
 bad(EXT, "two-profile-sections", "SECTION-LAYOUT", "section_count", TWO, table=TWO_PAIRS)

@@ -1,7 +1,7 @@
 """The file as a whole: what it is, its version, where it ends, and the compact and GCC containers."""
 from layouts import MAGIC
 from profiles import MAX32, MAX64
-from vector import BINARY, COMPACT, EXT, GCOV, LLVM_BINARY, ONE_OF_EACH, RAW, TWO, bad, good, literal
+from vector import BINARY, COMPACT, EXT, GCOV, LLVM_BINARY, ONE_OF_EACH, RAW, TWO, bad, good, literal, slug
 
 # Other files, and other versions
 good(["raw102"], "text-in-a-name", "FILE-FORMAT", rename={"f": "f:1:2"})
@@ -14,8 +14,8 @@ for label, start in {
     "git-lfs-pointer": b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 1\n",
     "coverage-data": b"adcg*22B" + bytes(8) + b"\0\0\0\xa1\x08\0\0\0" + bytes(12),
 }.items():
-    literal(f"unknown/{label}", "FILE-FORMAT", start)
-bad(["raw103"], "magic-one-bit-off", "FILE-FORMAT", "", folder="unknown", put={"magic": (MAGIC | 0xff) ^ 1 << 30})
+    literal(f"unknown/{label}", "FILE-FORMAT", start, "0x0")
+bad(["raw103"], "magic-one-bit-off", "FILE-FORMAT", "magic", folder="unknown", put={"magic": (MAGIC | 0xff) ^ 1 << 30})
 good(["raw103"], "newest-raw-version", "FILE-VERSION", TWO)
 good(["raw101"], "oldest-raw-version", "FILE-VERSION", TWO)
 for layout, family, versions in (("raw101", "raw", (0, 100)), ("raw103", "raw", (104, MAX64)),
@@ -31,6 +31,9 @@ for label in RAW:
     for layout in (other for other in RAW if other != label):
         bad([label], f"laid-out-as-{layout[3:]}", "FILE-MISLABELLED", "version",
             "main:100:9| 1: 10| 2: g:90|  1: 90", laid_out_as=layout)
+good(GCOV, "names-that-need-no-padding", "FILE-MISLABELLED", "foo:10:1| 1: 10 bar:3")
+bad(GCOV[:2], "laid-out-as-version-2", "FILE-MISLABELLED", "version", laid_out_as="gcov2")
+bad(GCOV[2:], "laid-out-as-version-1", "FILE-MISLABELLED", "version", laid_out_as="gcov1")
 
 # Cut files
 good(BINARY, "lists-of-smallest-items", "FILE-TRUNCATED", "f:0:0| 0: 0| 1: 0 f:0| 0: f:0| 1: f:0")
@@ -41,7 +44,7 @@ bad(LLVM_BINARY, "cut-before-names", "FILE-TRUNCATED", "name_count", put={"name_
 bad(RAW[1:], "stray-last-byte", "FILE-TRUNCATED", "function.name_index#1", "f:10:1| 1: 10|f:0:0",
     cut="function.name_index#1")
 bad(COMPACT, "cut-inside-table", "FILE-TRUNCATED", "offset.function_offset", put={"offset.function_offset": b"\x80"})
-bad(GCOV, "cut-before-functions", "FILE-TRUNCATED", "functions.tag", cut="functions.tag")
+bad(GCOV, "cut-before-functions", "FILE-TRUNCATED", "functions_tag", cut="functions_tag")
 bad(GCOV, "cut-inside-working-set", "FILE-TRUNCATED", "min_counter", cut="min_counter")
 good(COMPACT + EXT + GCOV, "no-byte-to-spare", "FILE-SPARE-BYTES", TWO)
 bad(COMPACT + EXT + GCOV, "byte-after-the-end", "FILE-SPARE-BYTES", "after:file", after={"file": b"\0"})
@@ -72,20 +75,20 @@ good(COMPACT + EXT, "hashes-in-any-order", "-", ONE_OF_EACH, reverse="names", md
 # GCC AutoFDO
 good(GCOV, "every-tag-and-kind", "GCOV-TAG", ONE_OF_EACH)
 for part in ("names", "functions", "modules", "working_set"):
-    bad(GCOV, f"{part.replace('_', '-')}-tag-wrong", "GCOV-TAG", f"{part}.tag", put={f"{part}.tag": "0xab000000"})
-    bad(GCOV, f"{part.replace('_', '-')}-length-max", "GCOV-LAYOUT", f"{part}.length", put={f"{part}.length": MAX32})
+    bad(GCOV, f"{slug(part)}-tag-wrong", "GCOV-TAG", f"{part}_tag", put={f"{part}_tag": "0xab000000"})
+    bad(GCOV, f"{slug(part)}-length-max", "GCOV-LAYOUT", f"{part}_length", put={f"{part}_length": MAX32})
 bad(GCOV, "target-kind-6", "GCOV-TAG", "target.target_kind", ONE_OF_EACH, put={"target.target_kind": 6})
 good(GCOV, "names-of-each-padding", "GCOV-STRING", "a:10:1| 1: 10 ab:1 abc:2 abcd:3 abcde:4")
-bad(GCOV, "name-without-nul", "GCOV-STRING", "name#1", put={"name#1": b"main"})
-bad(GCOV, "name-with-inner-nul", "GCOV-STRING", "name#1", put={"name#1": b"f\0g\0"})
-bad(GCOV[:2], "name-with-5-nuls", "GCOV-STRING", "name#1", put={"name#1": b"foo" + bytes(5)})
-bad(GCOV[2:], "name-with-2-nuls", "GCOV-STRING", "name#1", put={"name#1": b"f\0\0"})
+bad(GCOV, "name-without-nul", "GCOV-STRING", "name_length#1", put={"name#1": b"main"})
+bad(GCOV, "name-with-inner-nul", "GCOV-STRING", "name_length#1", put={"name#1": b"f\0g\0"})
+bad(GCOV[:2], "name-with-5-nuls", "GCOV-STRING", "name_length#1", put={"name#1": b"foo" + bytes(5)})
+bad(GCOV[2:], "name-with-2-nuls", "GCOV-STRING", "name_length#1", put={"name#1": b"f\0\0"})
 bad(GCOV, "name-length-0", "GCOV-STRING", "name_length", put={"name": b""})
 good(GCOV, "no-modules", "GCOV-MODULES", "f:3:1| 1: 3")
 bad(GCOV, "one-module", "GCOV-MODULES", "module_count", put={"module_count": 1})
-good(GCOV, "working-set-max", "GCOV-LAYOUT", put={"num_counters": MAX32, "min_counter": MAX64})
+good(GCOV, "working-set-max", "GCOV-LAYOUT", put={"counter_count": MAX32, "min_counter": MAX64})
 bad(GCOV, "stamp-1", "GCOV-LAYOUT", "stamp", put={"stamp": 1})
 bad(GCOV, "name-0-not-empty", "GCOV-LAYOUT", "name:f", names=["f"])
 bad(GCOV, "name-repeated", "GCOV-LAYOUT", "name:g#1", "f:20:1| 1: 10 g:10| 2: 10 g:5", names=["", "f", "g", "g"])
-bad(GCOV, "ends-after-functions", "GCOV-LAYOUT", "modules.tag", cut="modules.tag")
-bad(GCOV, "ends-after-modules", "GCOV-LAYOUT", "working_set.tag", cut="working_set.tag")
+bad(GCOV, "ends-after-functions", "GCOV-LAYOUT", "modules_tag", cut="modules_tag")
+bad(GCOV, "ends-after-modules", "GCOV-LAYOUT", "working_set_tag", cut="working_set_tag")

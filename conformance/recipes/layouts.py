@@ -13,7 +13,7 @@ from profiles import CUTOFFS, HASH, Body, Context, Location, Profile, Record, pa
 T = TypeVar("T")
 Value = Union[int, str, bytes]  # a number, an expression, or bytes in place of the field
 MAGIC = 0x5350524f46343200
-SUMMARY_FIELDS = ("total_count", "max_count", "max_function_count", "num_counts", "num_functions")
+SUMMARY_FIELDS = ("summary_total", "max_count", "max_head", "record_total", "function_total")
 
 
 @dataclass
@@ -259,11 +259,11 @@ class Raw(Listing):
         profile = self.profile if self.plan.summary_of is None else parse(self.plan.summary_of, {})
         numbers, entries = summary(profile, self.plan.method or self.plan.release, self.plan.cutoffs)
         for key, number in zip(SUMMARY_FIELDS, numbers):
-            self.field(f"summary.{key}", "uleb", number)
-        self.field("summary.cutoff_count", "uleb", len(entries))
+            self.field(key, "uleb", number)
+        self.field("cutoff_count", "uleb", len(entries))
         for entry in entries:
-            for key, number in zip(("cutoff", "min_count", "num_counts"), entry):
-                self.field(f"entry.{key}", "uleb", number)
+            for key, number in zip(("cutoff", "min_count", "records_reached"), entry):
+                self.field(key, "uleb", number)
 
     def name_table(self, hash_coding: str) -> None:
         self.field("name_count", "uleb", len(self.names))
@@ -367,15 +367,15 @@ class Gcov(Listing):
         self.part("working_set", 0xaf, "words(working_set)")
         for opening in ("first_entry", "repeat 127"):
             self.open(opening)
-            self.field("num_counters", "u32", 0)
+            self.field("counter_count", "u32", 0)
             self.field("min_counter", "u64", 0)
             self.close()
         self.close()
         self.spare("file")
 
     def part(self, name: str, tag: int, length: Value) -> None:
-        self.field(f"{name}.tag", "u32", hex(tag << 24))
-        self.field(f"{name}.length", "u32", length)
+        self.field(f"{name}_tag", "u32", hex(tag << 24))
+        self.field(f"{name}_length", "u32", length)
         self.open(name)
 
     def name_table(self) -> None:

@@ -13,13 +13,13 @@ OLD_LAYOUT = ("SECTION-LAYOUT", "section_count")
 
 bad(["raw102"], "llvm-3.8-example", "ORDER-NAMES", "name:bar", EXAMPLE, names=FIRST_USE,
     written_by=("3.8.1", "-binary"))
-bad(["raw103"], "llvm-3.9-example", "SUMMARY-OLD", "summary.total_count", EXAMPLE, names=FIRST_USE, release=3.9,
+bad(["raw103"], "llvm-3.9-example", "SUMMARY-OLD", "summary_total", EXAMPLE, names=FIRST_USE, release=3.9,
     cutoffs=CUTOFFS_18, written_by=("3.9.1", "-binary"))
 bad(["raw103"], "llvm-5-counts-locations-as-inlinees", "FILE-TRUNCATED", "inlinee.total#1", "f:9:0| 1: a:1| 1: b:2",
     release=5, cutoffs=CUTOFFS_18, put={"inlinee_count": 1}, written_by=("5.0.0", "-binary"))
-bad(["raw103"], "llvm-6-cutoffs", "SUMMARY-OLD", "summary.cutoff_count", TWO, release=6, cutoffs=CUTOFFS_18,
+bad(["raw103"], "llvm-6-cutoffs", "SUMMARY-OLD", "cutoff_count", TWO, release=6, cutoffs=CUTOFFS_18,
     written_by=("6.0.1", "-binary"))
-bad(["raw103"], "llvm-8-example", "SUMMARY-OLD", "summary.total_count", EXAMPLE, release=8,
+bad(["raw103"], "llvm-8-example", "SUMMARY-OLD", "summary_total", EXAMPLE, release=8,
     written_by=("8.0.1", "-binary"))
 bad(["raw103"], "llvm-13-ties", "ORDER-FUNCTIONS", "function#1", TIE, reverse="functions",
     written_by=("13.0.1", "-binary"))
@@ -28,7 +28,7 @@ bad(["raw103"], "llvm-22-line-65536", "LINE-RANGE", "record.line", "f:3:2| 65536
     written_by=("22.1.8", "-binary"))
 
 bad(COMPACT, "llvm-7", "SECTION-LAYOUT", "function", TWO, release=7, written_by=("7.0.1", "-compbinary"))
-bad(COMPACT, "llvm-8-example", "SUMMARY-OLD", "summary.total_count", EXAMPLE, release=8,
+bad(COMPACT, "llvm-8-example", "SUMMARY-OLD", "summary_total", EXAMPLE, release=8,
     written_by=("8.0.1", "-compbinary"))
 good(COMPACT, "llvm-13-ties", "-", TIE, reverse="functions", written_by=("13.0.1", "-compbinary"))
 good(COMPACT, "llvm-16", "-", "f:7:1| 1: 3 g:1| 2: g:4|  1: 4|g:1:1", written_by=("16.0.6", "-compbinary"))

@@ -1,4 +1,4 @@
-"""How text is spelled. In a source, | is a line feed and ^ stands before the offending byte."""
+"""How text is spelled. In a source, | is a line feed and ^ stands before the offending token."""
 from vector import MINIMAL, TWO, literal, text
 
 BOM = "\xef\xbb\xbf"
@@ -14,7 +14,7 @@ for label, content in (("empty", b""), ("only-blank-lines", b"\n\n"), ("only-a-c
 text("utf8", "TEXT-ENCODING", "\xc3\xa9:10:1| 1: 10", f="\xc3\xa9")
 text("nul-between-functions", "TEXT-ENCODING", "f:3:1| 1: 3|^\0g:1:1")
 text("nul-after-count", "TEXT-ENCODING", "f:7:2| 1: 3^\0| 2: 4")
-for encoding, start, place in (("utf-16-le", "\ufeff", "1:4"), ("utf-16-be", "", "1:1"), ("utf-32-le", "", "1:2")):
+for encoding, start, place in (("utf-16-le", "\ufeff", "1:1"), ("utf-16-be", "", "1:1"), ("utf-32-le", "", "1:1")):
     literal(f"text/{encoding}", "TEXT-ENCODING", (start + "f:10:1\n 1: 10\n").encode(encoding), place)
 text("line-feeds", "TEXT-LINE-END", TWO, TWO)
 text("carriage-returns-alone", "TEXT-LINE-END", "f:10:1^\r 1: 10\r$")
@@ -61,16 +61,16 @@ text("title-line", "TEXT-TITLE", "^Recorded at 12:30:45|f:12:1| 1: 12", "t:30:45
 text("zeros-spelled-once", "TEXT-SPELLING", "f:0:0| 0: 0| 10.10: 0", "f:0:0| 0: 0| 10.10: 0")
 text("leading-zero", "TEXT-SPELLING", "f:10:1| 1: ^010")
 text("many-leading-zeros", "TEXT-SPELLING", "f:^" + "0" * 30 + "10:1| 1: 10")
-text("discriminator-0-spelled", "TEXT-SPELLING", "f:10:1| 1.^0: 10")
+text("discriminator-0-spelled", "TEXT-SPELLING", "f:10:1| 1^.0: 10")
 text("two-spaces-between-targets", "TEXT-SPELLING", "f:10:1| 1: 10 g:7 ^ h:3", CALL)
-text("attributes-0-spelled", "TEXT-SPELLING", MINIMAL + "| !Attributes: ^0")
-text("leaf-location-0-spelled", "TEXT-SPELLING", "[f:^0]:10:1| 1: 10", "[f]:10:1| 1: 10")
+text("attributes-0-spelled", "TEXT-SPELLING", MINIMAL + "| ^!Attributes: 0")
+text("leaf-location-0-spelled", "TEXT-SPELLING", "[f^:0]:10:1| 1: 10", "[f]:10:1| 1: 10")
 text("record-after-inlinee", "ORDER-RECORDS", "f:10:1| 1: g:0| ^2: 10", "f:10:1| 1: g:0| 2: 10")
 text("vtables-before-record", "ORDER-VTABLES", "f:10:1| 1: vtables A:1 | ^1: 10", SITE)
 
 # The grammar
-text("colons-in-names", "TEXT-SYNTAX", "a::f:10:1| 1: 3 x y::z:4 a:1:2| 2: b::g:7", "f:10:1| 1: 3 x:4 a:2| 2: g:7",
-     f="a::f", x="x y::z", a="a:1", g="b::g")
+text("colons-in-names", "TEXT-SYNTAX", "a:f:10:1| 1: 3 x y::z:4 a:1:2| 2: b::g:7", "f:10:1| 1: 3 x:4 a:2| 2: g:7",
+     f="a:f", x="x y::z", a="a:1", g="b::g")
 text("digit-starts-header-and-target", "TEXT-SYNTAX", "1f:10:1| 1: 10 2g:3", "f:10:1| 1: 10 g:3", f="1f", g="2g")
 for label, source in {
     "no-space-after-colon": "f:35:1| 1:^35",
@@ -82,18 +82,18 @@ for label, source in {
     "dot-without-discriminator": "f:10:1| 1.^: 3",
     "negative-count": "f:10:1| 1: ^-3 g:3",
     "signed-total": "f:^+1:2",
-    "hexadecimal-total": "f:0^x1:2",
-    "header-without-head": "f:10:1| 1: 10|g:1^",
-    "header-of-two-numbers": "1:2^",
+    "hexadecimal-total": "f:^0x1:2",
+    "header-without-head": "f:10:1| 1: 10|^g:1",
+    "header-of-two-numbers": "^1:2",
     "empty-target": "f:10:1| 1: 3 ^:4",
     "target-without-count": "f:10:1| 1: 3 ^g",
-    "inlinee-starts-with-digit": "f:10:1| 1: 2^g:3",
+    "inlinee-starts-with-digit": "f:10:1| 1: ^2g:3",
     "hashed-inlinee": "f:1:2| 1: 5148315269302580658^:1",
-    "inlinee-without-total": "f:10:1| 1: g^",
-    "body-before-header": " ^1: 10|f:10:1",
+    "inlinee-without-total": "f:10:1| 1: ^g",
+    "body-before-header": "^ 1: 10|f:10:1",
     "unknown-metadata": MINIMAL + "| ^!Weight: 1",
-    "hexadecimal-checksum": MINIMAL + "| !CFGChecksum: 0^x5",
-    "vtable-without-count": MINIMAL + "| 1: vtables A^",
+    "hexadecimal-checksum": MINIMAL + "| !CFGChecksum: ^0x5",
+    "vtable-without-count": MINIMAL + "| 1: vtables ^A",
 }.items():
     text(label, "TEXT-SYNTAX", source)
 text("negative-line", "LINE-RANGE", "f:10:1| ^-4: 10")
@@ -101,7 +101,7 @@ text("line-65536-without-discriminator", "LINE-RANGE", "f:10:1| ^65536: 10")
 text("negative-frame-line", "LINE-RANGE", "[f:^-1 @ g]:10:1| 1: 10")
 
 # Contexts
-for label, context in {"empty": "[^]", "unclosed": "[f:1 @ g^", "caller-without-location": "[f^ @ g]",
+for label, context in {"empty": "[^]", "unclosed": "^[f:1 @ g", "caller-without-location": "[^f @ g]",
                        "frame-with-colons": "[n:^:a:1 @ b]", "frame-without-name": "[^:1 @ g]",
                        "ends-in-separator": "[f:1 @ ^]"}.items():
     text(f"context-{label}", "CONTEXT-SYNTAX", context + ":1:2")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Optional
 
 from extensible import COMPRESSED, Extensible
-from layouts import Compact, Gcov, Listing, Plan, Raw, Text, Value, Writer
+from layouts import SUMMARY_FIELDS, Compact, Gcov, Listing, Plan, Raw, Text, Value, Writer
 from profiles import HASH, Profile, fits_text, meaning, parse, sort
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -76,6 +76,12 @@ class Vector:
 VECTORS: dict[str, Vector] = {}
 
 
+def slug(key: str) -> str:
+    """A key as part of a vector's name."""
+    prefix = "summary-" if key in SUMMARY_FIELDS[1:] else ""
+    return prefix + key.partition("#")[0].replace("_", "-").replace(".", "-")
+
+
 def render(vector: Vector, layout: str, profile: Profile, plan: Plan) -> None:
     writer = WRITERS[layout.rstrip("0123456789")](layout, profile, plan)
     writer.write()
@@ -83,7 +89,9 @@ def render(vector: Vector, layout: str, profile: Profile, plan: Plan) -> None:
         raise ValueError(f"{vector.id}: no field or item has the key {writer.unused}")
     vector.numbers, vector.layout = writer.numbers, plan.laid_out_as or layout
     vector.broken_keys = [*plan.put, *(f"{name}.section_flags" for name in plan.toggle)] if vector.breaks else []
-    vector.features = profile.features() | ({"hashed"} if plan.md5 or layout == "compact" else set())
+    vector.features = profile.features()
+    if profile.functions and (plan.md5 or layout == "compact"):
+        vector.features.add("hashed")
     if isinstance(writer, Text):
         vector.data, vector.place = writer.text.encode("latin-1"), writer.place
         return

@@ -17,7 +17,7 @@ VECTORS = make_vectors.all_vectors()
 # sizes, tags and summary figures, whose one right value follows from the content.
 LARGEST = {"head": 2**64 - 1, "total": 2**64 - 1, "count": 2**64 - 1, "checksum": 2**64 - 1, "line": 65535,
            "discriminator": 2**32 - 1, "attributes": 2**32 - 1, "location": 2**32 - 1, "min_counter": 2**64 - 1,
-           "num_counters": 2**32 - 1}
+           "counter_count": 2**32 - 1}
 
 # Every known disagreement, crash and silent loss of an LLVM release, with vectors that show it.
 DEFECTS = {

@@ -114,21 +114,27 @@ static void spell_place(const struct sprof42_finding *finding, char out[CELL]) {
         snprintf(out, CELL, "-");
 }
 
-/* A vector has one fault. Beside it there may only be notes, as old dialects bring several. */
+/* A vector has one fault. A wrong label also shows as damage, a misplaced section is out of order
+ * with several others, and an old dialect brings several notes. */
+static bool may_accompany(const struct sprof42_rule *other, const struct sprof42_rule *broken) {
+    if (strcmp(broken->id, "FILE-MISLABELLED") == 0)
+        return true;
+    if (other == broken)
+        return gravity(broken->rule_class) < 3 || strcmp(broken->id, "SECTION-ORDER") == 0;
+    return gravity(other->rule_class) < 2 &&
+           gravity(other->rule_class) <= gravity(broken->rule_class);
+}
+
 static void on_finding(void *context, const struct sprof42_finding *finding) {
     struct run *run = context;
     char place[CELL];
     spell_place(finding, place);
-    bool is_note = gravity(finding->rule->rule_class) < 2;
     if (finding->rule == run->broken && !run->found) {
         run->found = true;
         if (strcmp(run->row->place, "*") != 0 && strcmp(place, run->row->place) != 0)
             fail(run->row->id, "%s is at %s, expected %s: %s", finding->rule->id, place,
                  run->row->place, finding->message);
-    } else if (finding->rule == run->broken && gravity(run->broken->rule_class) < 3) {
-        return;
-    } else if (!run->broken || !is_note ||
-               gravity(finding->rule->rule_class) > gravity(run->broken->rule_class)) {
+    } else if (!run->broken || !may_accompany(finding->rule, run->broken)) {
         fail(run->row->id, "unexpected %s at %s: %s", finding->rule->id, place, finding->message);
     }
 }

@@ -62,12 +62,13 @@ static int print_string(const struct printer *p, uint64_t size) {
 }
 
 static bool reads_better_in_hex(const struct trace *trace, const struct entry *entry) {
-    static const char *const names[] = {"magic", "section_flags", "tag", "location"};
+    static const char *const names[] = {"magic", "section_flags", "location"};
     for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
         if (strcmp(entry->name, names[i]) == 0)
             return true;
     }
-    return trace->format == SPROF42_GCOV704 && strcmp(entry->name, "version") == 0;
+    return entry_is_tag(entry) ||
+           (trace->format == SPROF42_GCOV704 && strcmp(entry->name, "version") == 0);
 }
 
 static int print_number(const struct printer *p, const struct entry *entry) {
@@ -91,30 +92,14 @@ static void finish_line(struct printer *p, int width, uint64_t size, const char 
     p->at.offset += size;
 }
 
-/* The padding of a GCC name is a statement of its own, so that the name can change its length. */
-static bool print_padded_name(struct printer *p, const struct entry *entry) {
-    size_t length = strlen((const char *)p->bytes + p->at.offset);
-    if ((p->trace->format != SPROF42_GCOV704 && p->trace->format != SPROF42_GCOV1) ||
-        p->at.offset % 4 != 0 || entry->size != (length + 4) / 4 * 4 ||
-        memcmp(p->bytes + p->at.offset + length, "\0\0\0", entry->size - length) != 0)
-        return false;
-    int width = print_indent(p, 0);
-    width += fprintf(p->stream, "%s string", entry->name);
-    width += print_string(p, length);
-    finish_line(p, width, entry->size, "");
-    print_indent(p, 0);
-    fputs("padding align 4\n", p->stream);
-    return true;
-}
-
 static void print_field(struct printer *p, const struct entry *entry) {
-    if (entry->coding == SPROF42_CODING_STRING && print_padded_name(p, entry))
-        return;
     int width = print_indent(p, entry->depth);
     width += fprintf(p->stream, "%s", entry->name);
     if (entry->coding == SPROF42_CODING_STRING) {
         width += fprintf(p->stream, " string");
         width += print_string(p, entry->size - 1);
+    } else if (entry->coding == SPROF42_CODING_BYTES && entry->formula) {
+        width += fprintf(p->stream, " %s", p->trace->text + entry->formula);
     } else if (entry->coding == SPROF42_CODING_BYTES) {
         width += fprintf(p->stream, " bytes");
         width += print_hex(p, p->at.offset, entry->size, " ");

@@ -169,14 +169,20 @@ static void symbolize_compact(struct trace *trace) {
     label_functions(trace);
 }
 
-static void measure_name(struct trace *trace, struct entry *length, size_t number) {
-    const struct entry *name = length + 1;
+/* The codec gives a name only if its length and its padding are right. */
+static void measure_name(struct trace *trace, struct entry *length, const struct entry *end,
+                         size_t number) {
+    struct entry *name = length + 1;
+    struct entry *last = name + 1 < end && is(name + 1, "padding") ? name + 1 : name;
     bool exact = trace->format == SPROF42_GCOV2;
-    if (length->value * (exact ? 1 : 4) != name->size)
-        return;
     length->formula = trace_text(trace, "%s(name_%zu)", exact ? "size" : "words", number);
     open_block(trace, name->at.offset, "name", number);
-    close_block(trace, end_of(name));
+    /* Even a name that needs no padding may need some after an edit. */
+    if (last != name)
+        last->formula = trace_text(trace, "align 4");
+    else if (!exact)
+        trace_mark(trace, (struct spot){0, end_of(name)}, 0, trace_text(trace, "padding align 4"));
+    close_block(trace, end_of(last));
 }
 
 /* Each part is a tag, a length word and the fields up to the next tag. */
@@ -184,11 +190,11 @@ static void symbolize_gcov(struct trace *trace) {
     struct entry *end = trace->entries + trace->entry_count;
     size_t parts = 0, names = 0;
     for (struct entry *tag = trace->entries, *next; tag + 1 < end; tag = next) {
-        for (next = tag + 1; next < end && !is(next, "tag");)
+        for (next = tag + 1; next < end && !entry_is_tag(next);)
             next++;
         struct entry *length = tag + 1;
         /* In version 2 the length of the names is that of their padded form, not their size. */
-        bool right = is(tag, "tag") && !(trace->format == SPROF42_GCOV2 && parts == 0) &&
+        bool right = entry_is_tag(tag) && !(trace->format == SPROF42_GCOV2 && parts == 0) &&
                      end_of(length) + 4 * length->value == end_of(next - 1);
         if (right) {
             length->formula = trace_text(trace, "words(part_%zu)", parts);
@@ -196,11 +202,11 @@ static void symbolize_gcov(struct trace *trace) {
         }
         for (struct entry *entry = length; entry + 1 < next; entry++) {
             if (is(entry, "name_length"))
-                measure_name(trace, entry, names++);
+                measure_name(trace, entry, next, names++);
         }
         if (right)
             close_block(trace, end_of(next - 1));
-        parts += is(tag, "tag");
+        parts += entry_is_tag(tag);
     }
 }
 

@@ -1,4 +1,5 @@
 """`sprof42 dump`, with the assembler as its inverse."""
+import os
 import random
 import re
 
@@ -62,7 +63,7 @@ class Dump(support.Case):
                              ("ext103/example", name), ("ext103/split", total), ("ext103/compressed", total),
                              ("ext103/compressed", name), ("ext103/only-bodies-compressed", total),
                              ("gcov2/example", record), ("gcov2/example", (rb'"main"', b'"mains"')),
-                             ("gcov1/example", name)):
+                             ("gcov1/example", name), ("gcov704/example", (rb'"foo"', b'"fool"'))):
             with self.subTest(vector=vector, edit=edit):
                 original = (VECTORS / f"{vector}.bin").read_bytes()
                 edited = assemble(re.sub(*edit, self.dump(original))).data
@@ -81,6 +82,16 @@ class Dump(support.Case):
         listing = self.dump((VECTORS / "raw102/name-with-escape.bin").read_bytes())
         self.assertIn(rb'name string "f\x1b[2J"', listing)
         self.assertNotIn(b"\x1b", listing)
+
+    def test_the_examples_of_the_manual(self):
+        manual = (support.ROOT / "docs" / "vectors.md").read_text()
+        (self.tmp / "conformance").symlink_to(VECTORS.parent)
+        self.ok("env", "-C", self.tmp, f"PATH={support.SPROF42.parent}:{os.environ['PATH']}",
+                "sh", "-ec", re.search(r"```sh\n(.*?)```", manual, re.S)[1])
+        report = support.sprof42("check", self.tmp / "case.afdo").stdout
+        self.assertEqual(re.findall(rb"\[([A-Z-]+)\]", report), [b"LINE-RANGE"])
+        example = assemble(re.search(r"```\n(listing 1.*?)```", manual, re.S)[1].encode()).data
+        self.assertIn(b"[NUM-PADDED]", self.ok(support.SPROF42, "check", "-", stdin=example))
 
     def test_a_file_that_cannot_be_read_is_exit_2(self):
         self.assertEqual(support.sprof42("dump", self.tmp / "absent").returncode, 2)

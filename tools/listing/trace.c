@@ -96,6 +96,10 @@ static void on_finding(void *context, const struct sprof42_finding *finding) {
                           finding->message, finding->rule->id));
 }
 
+bool entry_is_tag(const struct entry *entry) {
+    return strstr(entry->name, "_tag");
+}
+
 int spot_compare(struct spot a, struct spot b) {
     if (a.space != b.space)
         return a.space < b.space ? -1 : 1;

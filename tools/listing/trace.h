@@ -60,6 +60,8 @@ void trace_free(struct trace *trace);
 size_t trace_text(struct trace *trace, const char *format, ...) PRINTF_LIKE(2, 3);
 void trace_mark(struct trace *trace, struct spot at, int nesting, size_t text);
 
+/* Whether it starts a part of a GCC file. */
+bool entry_is_tag(const struct entry *entry);
 int spot_compare(struct spot a, struct spot b);
 /* The index of the first entry, or mark, that is not before the spot. */
 size_t trace_entry_from(const struct trace *trace, struct spot at);
