@@ -1,0 +1,1 @@
+sprof42_python_test(spec test_spec.py)
