@@ -11,6 +11,9 @@ INTERNAL void read_names(struct decoder *d, struct cursor *c, enum sprof42_codin
 /* For a format that reads the entries itself: adds one, and says whether it is new. */
 INTERNAL bool names_add(struct decoder *d, struct sprof42_name name, struct place place);
 INTERNAL void names_done(struct decoder *d);
+/* Interns the next entry of a list that should ascend. *unsorted starts false. */
+INTERNAL uint32_t add_in_order(struct decoder *d, struct table *t, bool *unsorted,
+                               struct sprof42_name name, struct place place);
 INTERNAL void index_table_add(struct decoder *d, struct index_table *t, uint32_t id,
                               struct place place);
 /* Traces an index that was just read from `start`, and gives its id; or reports it, spoils the
@@ -26,7 +29,7 @@ static inline uint32_t read_key(struct decoder *d, struct cursor *c, const struc
                                 const char *field) {
     const uint8_t *start = c->pos;
     uint64_t index = cursor_number(c, field);
-    if (index < t->ids.count && t->ids.at[index] != NONE && !c->tracing)
+    if (index < t->ids.count && t->ids.at[index] != NONE && !(c->tracing | c->failed))
         return t->ids.at[index];
     return index_resolve(d, c, t, start, (struct sprof42_field){.name = field, .value = index});
 }

@@ -253,33 +253,22 @@ static void read_offsets_section(struct ext_reader *r, uint32_t entry, uint32_t 
 
 static void read_symbols_section(struct ext_reader *r) {
     struct decoder *d = r->d;
-    struct sprof42_profile *p = d->profile;
-    struct sprof42_name previous = {"", 0, 0};
-    byte_list listed = {0};
+    struct table *symbols = &d->profile->symbols;
     struct cursor c;
+    bool unsorted = false;
     if (!section_open(r, r->entry_of[SECTION_SYMBOLS], &c))
         return;
+    symbols->borrow = !d->keep;
     while (cursor_left(&c) > 0) {
         struct place place = cursor_place(&c, c.pos);
         struct sprof42_name name = cursor_string(&c, "symbol");
-        if (!cursor_ok(&c) || !builder_name_fits(&d->builder, name.size, place))
-            continue;
-        uint32_t id = table_intern(d->memory, &p->names, name);
-        if (id == NONE || !COVER(d->memory, listed, (size_t)id + 1))
-            continue;
-        if (listed.at[id]) {
+        size_t known = symbols->entries.count;
+        if (cursor_ok(&c) && builder_name_fits(&d->builder, name.size, place) &&
+            add_in_order(d, symbols, &unsorted, name, place) < known)
             report(&d->findings, RULE_DUP_NAME, place,
-                   "the symbol %s is listed again, expected it once", show_name(p, id).text);
-            continue;
-        }
-        if (name_order(previous, name) > 0)
-            report(&d->findings, RULE_ORDER_NAMES, place,
-                   "the symbol %s follows a greater one, expected it first", show_name(p, id).text);
-        listed.at[id] = true;
-        previous = name;
-        (void)PUSH(d->memory, p->symbols, id);
+                   "the symbol %s is listed again, expected it once",
+                   show_bytes(name.text, name.size).text);
     }
-    RELEASE(d->memory, listed);
 }
 
 static void read_functions(struct ext_reader *r) {

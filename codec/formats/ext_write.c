@@ -36,6 +36,13 @@ static void ext_write_names(const struct ext_writer *w, struct output *o, uint64
     }
 }
 
+static void ext_write_symbols(const struct table *symbols, struct output *o) {
+    for (uint32_t i = 0; i < symbols->entries.count; i++) {
+        output_bytes(o, table_get(symbols, i).text, table_get(symbols, i).size);
+        output_byte(o, '\0');
+    }
+}
+
 static void ext_write_contexts(const struct ext_writer *w, struct output *o) {
     output_uleb(o, w->layout->contexts.count);
     for (size_t i = 0; i < w->layout->contexts.count; i++) {
@@ -98,7 +105,7 @@ static void ext_write_payload(struct ext_writer *w, struct output *o, size_t ent
     else if (section.type == SECTION_NAMES)
         ext_write_names(w, o, section.flags);
     else if (section.type == SECTION_SYMBOLS)
-        write_strings(w->e, o, &w->e->profile->symbols);
+        ext_write_symbols(&w->e->profile->symbols, o);
     else if (section.type == SECTION_OFFSETS)
         ext_write_offsets(w, o, part);
     else if (section.type == SECTION_METADATA)

@@ -77,7 +77,8 @@ static uint32_t gcov_name(struct decoder *d, struct cursor *c, enum sprof42_codi
     uint32_t id = index_resolve(d, c, &d->names, start, field);
     if (id != NONE)
         d->names.used.at[id] = true;
-    decoder_note(d, TRAIT_EMPTY_NAME, field.value == 0); /* GCC takes index 0 for that */
+    decoder_note(d, TRAIT_EMPTY_NAME,
+                 id != NONE && field.value == 0); /* GCC takes index 0 for that */
     if (d->keep)
         (void)PUSH(d->memory, d->profile->layout.references, (uint32_t)field.value);
     return id;

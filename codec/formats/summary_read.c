@@ -70,12 +70,13 @@ static bool report_excess(struct decoder *d, const number_list *most) {
     const uint64_t *stored = d->profile->layout.summary.at;
     for (size_t i = 0; i < ARRAY_SIZE(sums); i++) {
         enum summary_field at = sums[i].field;
-        if (stored[at] <= most->at[at])
+        uint64_t held = at == SUMMARY_TOTAL ? d->info.samples : most->at[at]; /* that one wraps */
+        if (stored[at] <= held)
             continue;
         report(&d->findings, RULE_SUMMARY_EXCESS, d->summary_places.at[at],
                "the summary counts %" PRIu64 " %s, but the file holds %" PRIu64
                ": it may be cut short",
-               stored[at], sums[i].what, most->at[at]);
+               stored[at], sums[i].what, held);
         return true;
     }
     return false;

@@ -8,6 +8,20 @@ void index_table_add(struct decoder *d, struct index_table *t, uint32_t id, stru
         (void)PUSH(d->memory, t->ids, id);
 }
 
+uint32_t add_in_order(struct decoder *d, struct table *t, bool *unsorted, struct sprof42_name name,
+                      struct place place) {
+    size_t known = t->entries.count;
+    struct sprof42_name last = known ? table_get(t, (uint32_t)known - 1) : name;
+    int order = known ? name_order(last, name) : -1;
+    /* While the entries ascend, each is new and needs no look-up. */
+    *unsorted |= order >= 0;
+    uint32_t id = *unsorted ? table_intern(d->memory, t, name) : table_append(d->memory, t, name);
+    if (order > 0 && name.text && id == known)
+        report(&d->findings, RULE_ORDER_NAMES, place, "the name %s follows %s, expected it first",
+               show_bytes(name.text, name.size).text, show_bytes(last.text, last.size).text);
+    return id;
+}
+
 bool names_add(struct decoder *d, struct sprof42_name name, struct place place) {
     struct table *names = &d->profile->names;
     size_t known = names->entries.count;
@@ -17,14 +31,7 @@ bool names_add(struct decoder *d, struct sprof42_name name, struct place place) 
         index_table_add(d, &d->names, NONE, place);
         return true;
     }
-    /* While the entries ascend, each is new and needs no look-up. */
-    int order = known ? name_order(table_get(names, (uint32_t)known - 1), name) : -1;
-    d->names.unsorted |= order >= 0;
-    uint32_t id = d->names.unsorted ? table_intern(d->memory, names, name)
-                                    : table_append(d->memory, names, name);
-    if (order > 0 && name.text && id == known)
-        report(&d->findings, RULE_ORDER_NAMES, place, "the name %s follows %s, expected it first",
-               show_name(d->profile, id).text, show_name(d->profile, id - 1).text);
+    uint32_t id = add_in_order(d, names, &d->names.unsorted, name, place);
     index_table_add(d, &d->names, id, place);
     return id >= known;
 }
@@ -63,7 +70,7 @@ void read_names(struct decoder *d, struct cursor *c, enum sprof42_coding coding)
 
 uint32_t index_resolve(struct decoder *d, struct cursor *c, const struct index_table *t,
                        const uint8_t *start, struct sprof42_field field) {
-    uint32_t id = field.value < t->ids.count ? t->ids.at[field.value] : NONE;
+    uint32_t id = field.value < t->ids.count && !c->failed ? t->ids.at[field.value] : NONE;
     struct sprof42_name meaning;
     if (id != NONE && t == &d->names) {
         meaning = table_get(&d->profile->names, id);

@@ -39,17 +39,23 @@ bool text_starts_with_header(const char *text, size_t size) {
     return has_head && strip_count(&line, false);
 }
 
+/* Whether the text starts with two ASCII characters of `width` bytes each, in either byte order. */
+static bool starts_with_wide_ascii(const char *text, size_t size, size_t width) {
+    size_t low = text[0] ? 0 : width - 1;
+    for (size_t i = 0; i < 2 * width; i++)
+        if (i >= size || (i % width == low ? !printable_prefix(text + i, 1) : text[i] != 0))
+            return false;
+    return true;
+}
+
 const char *text_wide_encoding(const char *text, size_t size) {
     if (size < 4 || !memchr(text, 0, 4))
         return NULL;
-    bool marked = has_prefix(text, size, "\xff\xfe") || has_prefix(text, size, "\xfe\xff");
-    if (!memcmp(text, "\xff\xfe\0\0", 4) || !memcmp(text, "\0\0\xfe\xff", 4))
+    if (!memcmp(text, "\xff\xfe\0\0", 4) || !memcmp(text, "\0\0\xfe\xff", 4) ||
+        starts_with_wide_ascii(text, size, 4))
         return "UTF-32";
-    /* Without a mark: two printable ASCII characters, each beside a NUL. */
-    size_t at = !text[0];
-    bool ascii = !text[1 - at] && !text[3 - at] && printable_prefix(text + at, 1) &&
-                 printable_prefix(text + at + 2, 1);
-    return marked || ascii ? "UTF-16" : NULL;
+    bool marked = has_prefix(text, size, "\xff\xfe") || has_prefix(text, size, "\xfe\xff");
+    return marked || starts_with_wide_ascii(text, size, 2) ? "UTF-16" : NULL;
 }
 
 bool text_is_attempted(const char *text, size_t size, size_t lines) {

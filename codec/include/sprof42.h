@@ -322,14 +322,17 @@ struct sprof42_view {
     const struct sprof42_instance *instances;
     const struct sprof42_record *records;
     const struct sprof42_target *targets;
-    const uint32_t *symbols;                /* names */
+
     const struct sprof42_section *sections; /* of the extensible file that it was decoded from */
 };
 
-/* The pointers in these three results are valid until the profile is changed or freed. */
+/* The pointers in these four results are valid until the profile is changed or freed. */
 SPROF42_API struct sprof42_view sprof42_profile_view(const struct sprof42_profile *profile);
 SPROF42_API struct sprof42_name sprof42_profile_name(const struct sprof42_profile *profile,
                                                      uint32_t name);
+/* Symbols are apart from names: they are never hashed, and `index` is below symbol_count. */
+SPROF42_API struct sprof42_name sprof42_profile_symbol(const struct sprof42_profile *profile,
+                                                       size_t index);
 /* Outermost caller first. */
 SPROF42_API const struct sprof42_frame *
 sprof42_profile_frames(const struct sprof42_profile *profile, uint32_t context, size_t *count);

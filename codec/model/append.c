@@ -163,8 +163,8 @@ void profile_append(struct sprof42_profile *into, const struct sprof42_profile *
     map_names(&a);
     for (size_t i = 0; i < from->store.functions.count && !m->failed; i++)
         append_function(&a, from->store.functions.at[i], f);
-    for (size_t i = 0; i < from->symbols.count && !m->failed; i++)
-        (void)PUSH(m, into->symbols, a.names.at[from->symbols.at[i]]);
+    for (uint32_t i = 0; i < from->symbols.entries.count && !(drop & SPROF42_SYMBOLS); i++)
+        table_intern(m, &into->symbols, table_get(&from->symbols, i));
     into->declared |= from->declared & ~drop;
     into->disordered = into->repeats = true;
     into->layout.format = SPROF42_FORMAT_UNKNOWN;

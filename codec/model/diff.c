@@ -202,20 +202,24 @@ static void diff_functions(struct differ *d) {
     }
 }
 
-/* The first `a_count` symbols of the shared list came from side a. */
-static void diff_symbols(struct differ *d, size_t a_count) {
+static void diff_symbols(struct differ *d, const struct sprof42_profile *const pair[2]) {
     struct sprof42_profile *p = d->both;
-    keyed_list order = {0};
-    for (uint32_t i = 0; i < p->symbols.count && !p->memory.failed; i++)
-        (void)PUSH(&p->memory, order, (struct keyed){p->name_ranks.at[p->symbols.at[i]], 0, i});
-    sort_keyed(&p->memory, &order, 0);
-    for (size_t at = 0, end; at < order.count && !p->memory.failed; at = end) {
-        end = keyed_run_end(order.at, at, order.count);
-        struct diff_value values[] = {{order.at[at].index < a_count, 0},
-                                      {order.at[end - 1].index >= a_count, 0}};
-        diff_values(d, "symbol", "", p->symbols.at[order.at[at].index], NULL, values);
+    byte_list sides = {0}; /* by symbol of either side: bit `1 << side` */
+    symbols_sort(p);
+    for (int side = 0; side < 2 && COVER(&p->memory, sides, p->symbols.entries.count); side++) {
+        for (uint32_t i = 0; i < pair[side]->symbols.entries.count; i++) {
+            uint32_t id = table_find(&p->memory, &p->symbols, table_get(&pair[side]->symbols, i));
+            if (id < sides.count)
+                sides.at[id] |= (uint8_t)(1 << side);
+        }
     }
-    RELEASE(&p->memory, order);
+    for (uint32_t id = 0; id < sides.count && !p->memory.failed; id++) {
+        struct sprof42_name symbol = table_get(&p->symbols, id);
+        if (sides.at[id] != 3)
+            diff_values(d, "symbol", show_bytes(symbol.text, symbol.size).text, NONE, NULL,
+                        (struct diff_value[]){{sides.at[id] & 1, 0}, {sides.at[id] & 2, 0}});
+    }
+    RELEASE(&p->memory, sides);
 }
 
 static void diff_features(struct differ *d, uint32_t a, uint32_t b) {
@@ -243,8 +247,11 @@ enum sprof42_status sprof42_diff(const struct sprof42_profile *a, const struct s
                        .on_difference = on_difference,
                        .context = resolved.context};
     d.chain = (struct chain){both, &d.sides[0], NONE, {0}};
-    profile_append(both, a, 1, ignore, NULL);
-    profile_append(both, b, 1, ignore, NULL);
+    const struct sprof42_profile *const pair[] = {a, b};
+    /* Checksums mean nothing in a profile that is not probe-based. */
+    for (int side = 0; side < 2; side++)
+        profile_append(both, pair[side], 1,
+                       ignore | (~profile_features(pair[side]) & SPROF42_PROBES), NULL);
     names_rank(both);
     size_t bounds[] = {0, a->store.functions.count, both->store.functions.count};
     for (int side = 0; side < 2 && !m->failed; side++) {
@@ -256,7 +263,7 @@ enum sprof42_status sprof42_diff(const struct sprof42_profile *a, const struct s
     }
     diff_features(&d, profile_features(a), profile_features(b));
     if (!(ignore & SPROF42_SYMBOLS))
-        diff_symbols(&d, a->symbols.count);
+        diff_symbols(&d, pair);
     diff_functions(&d);
     *differences = d.count;
     enum sprof42_status status = m->failed ? SPROF42_NO_MEMORY : SPROF42_OK;

@@ -25,6 +25,10 @@ struct sprof42_name sprof42_profile_name(const struct sprof42_profile *profile, 
     return table_get(&profile->names, name);
 }
 
+struct sprof42_name sprof42_profile_symbol(const struct sprof42_profile *profile, size_t index) {
+    return table_get(&profile->symbols, (uint32_t)index);
+}
+
 bool name_is_unique_linkage(struct sprof42_name name) {
     for (size_t at = 0; at < name.size; at++) {
         const char *dot = memchr(name.text + at, '.', name.size - at);
@@ -80,6 +84,22 @@ static bool name_level_key(const void *names, uint32_t level, struct keyed *item
 void names_rank(struct sprof42_profile *p) {
     if (p->name_ranks.count < p->names.entries.count)
         sort_rank(&p->memory, p->names.entries.count, name_level_key, &p->names, &p->name_ranks);
+}
+
+void symbols_sort(struct sprof42_profile *p) {
+    struct memory *m = &p->memory;
+    struct table *symbols = &p->symbols;
+    size_t count = symbols->entries.count;
+    id_list ranks = {0};
+    sort_rank(m, count, name_level_key, symbols, &ranks);
+    if (count > 0 && !m->failed && RESERVE(m, symbols->entries, count)) {
+        struct table_entry *entries = symbols->entries.at;
+        memcpy(entries + count, entries, count * sizeof *entries);
+        for (size_t i = 0; i < count; i++)
+            entries[ranks.at[i]] = entries[count + i];
+        table_reindex(m, symbols);
+    }
+    RELEASE(m, ranks);
 }
 
 uint32_t context_intern(struct sprof42_profile *p, const struct sprof42_frame *frames,

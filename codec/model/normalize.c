@@ -23,19 +23,6 @@ void sort_functions(struct sprof42_profile *p, struct store *s, bool by_key) {
     RELEASE(m, context_ranks);
 }
 
-static void sort_symbols(struct sprof42_profile *p) {
-    keyed_list order = {0};
-    for (size_t i = 0; i < p->symbols.count && !p->memory.failed; i++) {
-        uint32_t name = p->symbols.at[i];
-        (void)PUSH(&p->memory, order, (struct keyed){p->name_ranks.at[name], 0, name});
-    }
-    sort_keyed(&p->memory, &order, 0);
-    p->symbols.count = 0;
-    for (size_t at = 0; at < order.count; at = keyed_run_end(order.at, at, order.count))
-        p->symbols.at[p->symbols.count++] = order.at[at].index;
-    RELEASE(&p->memory, order);
-}
-
 static void rebuild(struct sprof42_profile *p, struct findings *f, unsigned flags) {
     struct store sorted = {0};
     struct combiner c = {
@@ -57,7 +44,7 @@ void normalize(struct sprof42_profile *p, struct findings *f, unsigned flags) {
     if (p->disordered || p->repeats)
         rebuild(p, f, flags);
     sort_functions(p, &p->store, flags & COMBINE_BY_NAME);
-    sort_symbols(p);
+    symbols_sort(p);
     p->disordered = flags & COMBINE_BY_NAME;
     p->repeats = false;
 }

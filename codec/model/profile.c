@@ -6,7 +6,8 @@ struct sprof42_profile *profile_new(const struct sprof42_options *resolved) {
     if (p)
         *p = (struct sprof42_profile){.memory = memory,
                                       .names.seed = resolved->hash_seed,
-                                      .contexts.seed = resolved->hash_seed};
+                                      .contexts.seed = resolved->hash_seed,
+                                      .symbols.seed = resolved->hash_seed};
     return p;
 }
 
@@ -41,7 +42,7 @@ void sprof42_profile_free(struct sprof42_profile *profile) {
     table_free(&m, &profile->names);
     table_free(&m, &profile->contexts);
     RELEASE(&m, profile->name_ranks);
-    RELEASE(&m, profile->symbols);
+    table_free(&m, &profile->symbols);
     layout_free(&m, &profile->layout);
     memory_free(&m, profile, sizeof *profile);
 }
@@ -77,20 +78,20 @@ uint32_t instance_features(const struct sprof42_profile *p, uint32_t index, uint
 }
 
 uint32_t profile_features(const struct sprof42_profile *p) {
-    return p->declared | p->derived | (p->symbols.count ? SPROF42_SYMBOLS : 0U);
+    return p->declared | p->derived | (p->symbols.entries.count ? SPROF42_SYMBOLS : 0U);
 }
 
 struct sprof42_view sprof42_profile_view(const struct sprof42_profile *profile) {
     return (struct sprof42_view){.features = profile_features(profile) & PUBLIC_FEATURES,
                                  .function_count = profile->store.functions.count,
                                  .name_count = profile->names.entries.count,
-                                 .symbol_count = profile->symbols.count,
+                                 .symbol_count = profile->symbols.entries.count,
                                  .section_count = profile->layout.sections.count,
                                  .functions = profile->store.functions.at,
                                  .instances = profile->store.instances.at,
                                  .records = profile->store.records.at,
                                  .targets = profile->store.targets.at,
-                                 .symbols = profile->symbols.at,
+
                                  .sections = profile->layout.sections.at};
 }
 
@@ -98,10 +99,8 @@ enum sprof42_status sprof42_profile_add_symbol(struct sprof42_profile *profile,
                                                struct sprof42_name name) {
     if (!name.text || name.size > UINT32_MAX || memchr(name.text, 0, name.size))
         return SPROF42_MISUSE;
-    uint32_t id = table_intern(&profile->memory, &profile->names, name);
-    if (id == NONE || !PUSH(&profile->memory, profile->symbols, id))
+    if (table_intern(&profile->memory, &profile->symbols, name) == NONE)
         return SPROF42_NO_MEMORY;
-    profile->repeats = true;
     profile->layout.format = SPROF42_FORMAT_UNKNOWN;
     return SPROF42_OK;
 }

@@ -41,7 +41,7 @@ struct sprof42_profile {
     struct table names;
     struct table contexts; /* each an array of struct sprof42_frame */
     id_list name_ranks;    /* positions in canonical order, for the names that were ranked */
-    id_list symbols;
+    struct table symbols;
     uint32_t declared; /* features that a flag gives */
     uint32_t derived;  /* features that the bodies show */
     bool disordered;   /* some body may not be in canonical order */
@@ -68,6 +68,7 @@ INTERNAL uint32_t instance_features(const struct sprof42_profile *p, uint32_t in
 INTERNAL int name_order(struct sprof42_name a, struct sprof42_name b);
 INTERNAL int names_compare(const struct sprof42_profile *p, uint32_t a, uint32_t b);
 INTERNAL void names_rank(struct sprof42_profile *p);
+INTERNAL void symbols_sort(struct sprof42_profile *p);
 /* Whether the name holds ".__uniq.", which the extensible format flags. */
 INTERNAL bool name_is_unique_linkage(struct sprof42_name name);
 INTERNAL uint32_t context_intern(struct sprof42_profile *p, const struct sprof42_frame *frames,

@@ -100,6 +100,11 @@ static void validate_function_key(struct validator *v, struct place place) {
                has_context ? "a context among plain functions" : "a plain function among contexts");
     if (has_context)
         p->declared |= SPROF42_CONTEXTS;
+    size_t count;
+    const struct sprof42_frame *frames = sprof42_profile_frames(p, b->function.context, &count);
+    for (size_t i = 0; i < count; i++)
+        if (frames[i].location.discriminator > MAX_NARROW_DISCRIMINATOR)
+            validate_wide_discriminator(v, frames[i].location.discriminator, place);
 }
 
 static void count_items(struct validator *v) {
@@ -172,7 +177,7 @@ void validate_profile(struct validator *v, bool damaged) {
         report(f, RULE_PROFILE_EMPTY, NO_PLACE,
                "the profile has no functions, expected at least one");
     v->info->features = features & PUBLIC_FEATURES;
-    v->info->symbols = v->builder->profile->symbols.count;
+    v->info->symbols = v->builder->profile->symbols.entries.count;
 }
 
 void validator_free(struct validator *v) {

@@ -32,7 +32,8 @@ INTERNAL void validate_name(struct validator *v, uint32_t name, struct place pla
 INTERNAL void validate_profile(struct validator *v, bool damaged);
 INTERNAL void validator_free(struct validator *v);
 
-/* For validate_function(): judges one body of that function. */
+/* For validate_function(): judges one body of that function, and a discriminator above 65535. */
 INTERNAL void validate_body(struct validator *v, uint32_t index);
+INTERNAL void validate_wide_discriminator(struct validator *v, uint32_t value, struct place place);
 
 #endif

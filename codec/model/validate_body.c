@@ -37,7 +37,7 @@ static bool names_misordered(struct sprof42_profile *p, uint32_t earlier, uint32
     return !name_is_hashed(p, later);
 }
 
-static void validate_wide_discriminator(struct validator *v, uint32_t value, struct place place) {
+void validate_wide_discriminator(struct validator *v, uint32_t value, struct place place) {
     struct findings *f = v->builder->findings;
     struct sprof42_probe probe;
     v->wide++;

@@ -127,7 +127,7 @@ static struct sprof42_profile *rebuild(const struct sprof42_profile *profile, st
     enum sprof42_status status = sprof42_builder_finish(c.builder, &copy);
     for (size_t i = 0; !status && i < c.view.symbol_count; i++)
         if (cut_keeps(cut, ITEM_SYMBOL))
-            status = sprof42_profile_add_symbol(copy, name_of(&c, c.view.symbols[i]));
+            status = sprof42_profile_add_symbol(copy, sprof42_profile_symbol(c.profile, i));
     if (status)
         sprof42_profile_free(copy);
     return status ? NULL : copy;
