@@ -36,9 +36,9 @@ bad(EXT, "context-without-frames", "CONTEXT-SYNTAX", "frame_count", "[f]:10:1| 1
     cut="frame.name_index")
 bad(EXT, "context-leaf-with-location", "CONTEXT-LEAF", "frame#1", "[f:1 @ g:2]:10:1| 1: 10")
 bad(EXT, "context-and-plain-name", "CONTEXT-MIXED", "function#1", "[a:1 @ b]:2:2|c:1:1", release=12)
-bad(EXT, "context-string-without-location", "CONTEXT-SYNTAX", "function.name_index", "f:10:1| 1: 10", release=13,
+bad(EXT, "context-string-without-location", "CONTEXT-SYNTAX", "function", "f:10:1| 1: 10", release=13,
     rename={"f": "[a @ b]"}, toggle={"summary": CONTEXT_FLAG})
-bad(EXT, "context-flag-in-split-layout", "CONTEXT-SYNTAX", "function.name_index", table=SPLIT,
+bad(EXT, "context-flag-in-split-layout", "CONTEXT-SYNTAX", "function", table=SPLIT,
     toggle={"summary": CONTEXT_FLAG})
 good(EXT, "brackets-in-plain-name", "-", rename={"f": "[f]"})
 F, G = (("f", (0, 0)),), (("g", (0, 0)),)
