@@ -48,8 +48,9 @@ struct check {
 
     struct program program;
     struct report report;
-    struct outcome outcome; /* of the current file */
-    bool partly_unknown;    /* it has an unsupported part, reported or not */
+    struct input input; /* the current file */
+    struct outcome outcome;
+    bool partly_unknown; /* it has an unsupported part, reported or not */
 };
 
 /* ---- One file ---- */
@@ -65,7 +66,8 @@ static void on_finding(void *context, const struct sprof42_finding *finding) {
 }
 
 static void on_progress(void *context, uint64_t done, uint64_t total) {
-    const struct check *check = context;
+    struct check *check = context;
+    input_release(&check->input, done);
     progress_show(check->outcome.path, done, total);
 }
 
@@ -118,7 +120,8 @@ static void judge_content(struct check *check, const struct sprof42_profile *pro
              match_percent(&outcome->match), check->min_match);
 }
 
-static void judge(struct check *check, const struct input *input) {
+static void judge(struct check *check) {
+    const struct input *input = &check->input;
     struct outcome *outcome = &check->outcome;
     struct sprof42_profile *profile = NULL;
     enum sprof42_status status =
@@ -153,17 +156,16 @@ static int check_file(struct check *check, const char *path) {
     check->partly_unknown = false;
     report_file(&check->report, path);
 
-    struct input input;
     uint64_t limit = check->options.max_input ? check->options.max_input : DEFAULT_MAX_INPUT;
-    int error = input_read(path, limit, &input);
+    int error = input_read(path, limit, &check->input);
     if (error == EFBIG)
         find(check, "LIMIT-INPUT", "the input is larger than the limit of %" PRIu64 " bytes",
              limit);
     else if (error)
         outcome->trouble = input_error_text(error);
     else
-        judge(check, &input);
-    input_close(&input);
+        judge(check);
+    input_close(&check->input);
 
     bool unreadable = error && error != EFBIG && error != ENOMEM;
     outcome->verdict = unreadable ? "unreadable" : verdict_name(outcome->info.verdict);

@@ -151,9 +151,9 @@ static void text_leave(const struct show *show, uint32_t index) {
 }
 
 static void show_text(const struct show *show) {
-    bool watched = isatty(STDOUT_FILENO);
+    bool with_progress = progress_suits(stdout);
     for (size_t i = 0; i < show->chosen_count && !ferror(stdout); i++) {
-        if (!watched)
+        if (with_progress)
             progress_show("printing", i, show->chosen_count);
         walk(show, &show->chosen[i], text_enter, text_leave);
     }

@@ -90,6 +90,8 @@ int writing_run(const struct writing *writing, struct sprof42_profile *profile,
     struct sprof42_options options = narrate(&writing->options, subject, &narrator);
     options.consumer = writing->consumer;
     narrator.activity = "writing";
+    if (!progress_suits(output.stream))
+        options.on_progress = NULL;
     enum sprof42_status status = encode(writing, profile, &options, &output);
     if (status == SPROF42_OK || output.error)
         return output_commit(&output);

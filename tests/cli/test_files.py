@@ -16,8 +16,9 @@ LARGE = "".join(f"f{n:05}:1:0\n 1: 1\n" for n in range(8000)).encode()
 
 class Input(cli.Case):
     def test_a_mapped_file_and_a_pipe_agree(self):
-        self.assertEqual(self.ok(SPROF42, "convert", self.file("large", LARGE), "--to", "text"), LARGE)
-        self.assertEqual(self.convert(LARGE), LARGE)
+        content = LARGE.replace(b"f", b"f" * 600)  # so that pages are released while it is read
+        self.assertTrue(self.ok(SPROF42, "convert", self.file("large", content), "--to", "text") == content)
+        self.assertTrue(self.convert(content) == content)
 
     def test_standard_input_starts_where_it_stands(self):
         with open(self.file("large", b"junk" + LARGE), "rb", buffering=0) as source:

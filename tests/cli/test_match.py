@@ -106,16 +106,16 @@ class Binaries(Match):
         self.assertIn("stripped", missing["local"])
 
     def test_stale_checksums(self):
-        probes = "-fpseudo-probe-for-profiling"
-        ir = self.build("clang-22", probes, "-S", "-emit-llvm").read_text()
+        probes = ("-fpseudo-probe-for-profiling", "-fno-unique-internal-linkage-names")
+        ir = self.build("clang-22", *probes, "-S", "-emit-llvm").read_text()
         sums = {name: int(value) for value, name in re.findall(r'!\{i64 -?\d+, i64 (\d+), !"(\w+)"\}', ir)}
         content = ("work:60:1\n 1: 40\n 2: mix:20\n  1: 20\n  !CFGChecksum: {mix}\n !CFGChecksum: {work}\n"
                    "local:30:1\n 1: 30\n !CFGChecksum: {local}\nmix:10:1\n 1: 10\n !CFGChecksum: {mix}\n"
                    ).format(**sums).encode()
-        self.assertEqual(self.match(content, "--binary", self.build("clang-22", probes)), (100, {}))
+        self.assertEqual(self.match(content, "--binary", self.build("clang-22", *probes)), (100, {}))
 
         edited = PROGRAM.replace("return x *", "if (x < 0) return 1; return x *")
-        changed = self.build("clang-22", probes, source=edited)
+        changed = self.build("clang-22", *probes, source=edited)
         share, stale = self.match(content, "--binary", changed, "--min-match", 71, status=1)
         self.assertEqual((share, list(stale)), (70, ["mix"]))
         self.assertRegex(stale["mix"], f"30.00%.*stale.*{sums['mix']}")

@@ -12,6 +12,7 @@ struct input {
     const char *data; /* not NUL-terminated; never NULL after success */
     size_t size;
     bool mapped;
+    size_t released;
 };
 
 /* Reads a file, or standard input for "-", of at most `limit` bytes (0: DEFAULT_MAX_INPUT).
@@ -20,6 +21,9 @@ int input_read(const char *path, uint64_t limit, struct input *input);
 const char *input_error_text(int error);
 /* input_read() that says what went wrong and returns an exit status. */
 int input_open(const char *path, uint64_t limit, struct input *input);
+/* Says that the first `done` bytes will seldom be read again, so that they need not stay in memory.
+ * They remain readable. */
+void input_release(struct input *input, uint64_t done);
 /* Harmless after a failure. */
 void input_close(struct input *input);
 

@@ -113,6 +113,15 @@ int input_open(const char *path, uint64_t limit, struct input *input) {
     return EXIT_DONE;
 }
 
+void input_release(struct input *input, uint64_t done) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t end = (done < input->size ? (size_t)done : input->size) / page * page;
+    if (!input->mapped || end <= input->released)
+        return;
+    madvise((void *)(input->data + input->released), end - input->released, MADV_DONTNEED);
+    input->released = end;
+}
+
 void input_close(struct input *input) {
     if (input->mapped)
         munmap((void *)input->data, input->size);

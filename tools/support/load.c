@@ -40,7 +40,8 @@ static void tell_finding(void *context, const struct sprof42_finding *finding) {
 }
 
 static void tell_progress(void *context, uint64_t done, uint64_t total) {
-    const struct narrator *narrator = context;
+    struct narrator *narrator = context;
+    input_release(&narrator->input, done);
     progress_show(narrator->activity, done, total);
 }
 
@@ -56,14 +57,14 @@ struct sprof42_options narrate(const struct sprof42_options *options, const char
 
 static int load(const char *path, const struct sprof42_options *narrated, struct sprof42_info *info,
                 struct sprof42_profile **out) {
-    struct input input;
+    struct input *input = &((struct narrator *)narrated->context)->input;
     *out = NULL;
     *info = (struct sprof42_info){.verdict = SPROF42_LIMIT};
-    int exit_status = input_open(path, narrated->max_input, &input);
+    int exit_status = input_open(path, narrated->max_input, input);
     if (exit_status)
         return exit_status;
-    enum sprof42_status status = sprof42_decode(input.data, input.size, narrated, info, out);
-    input_close(&input);
+    enum sprof42_status status = sprof42_decode(input->data, input->size, narrated, info, out);
+    input_close(input);
     progress_clear();
     if (status == SPROF42_OK)
         return EXIT_DONE;

@@ -10,6 +10,7 @@
 struct narrator {
     const char *path;
     const char *activity; /* the label of the progress line; at first the path */
+    struct input input;   /* while it is being decoded */
     enum sprof42_tolerance tolerance;
     bool only_looking;                /* nothing is written, so nothing is repaired or lost */
     const struct sprof42_rule *fixed; /* the last rule whose fix was printed */

@@ -18,7 +18,8 @@ enum {
 
 /* ---- Removing the temporary file when the process dies ---- */
 
-static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGABRT};
+static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE,
+                                    SIGTERM, SIGXCPU, SIGABRT, SIGBUS};
 static struct sigaction earlier_actions[ARRAY_SIZE(fatal_signals)];
 static const char *volatile unfinished;
 

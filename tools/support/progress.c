@@ -3,9 +3,9 @@
 #include "support/escape.h"
 
 #include <inttypes.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -46,6 +46,11 @@ void progress_show(const char *label, uint64_t done, uint64_t total) {
     fprintf(stderr, ": %d%%", (int)(100 * (double)done / (double)total));
     fflush(stderr);
     shown = true;
+}
+
+bool progress_suits(FILE *output) {
+    struct stat file;
+    return fstat(fileno(output), &file) == 0 && S_ISREG(file.st_mode);
 }
 
 void progress_part(uint64_t part, uint64_t parts) {
