@@ -1,0 +1,79 @@
+# Without SPROF42_TESTS or SPROF42_FUZZ_ENGINE only the mutator is built, which needs just zlib.
+set(SPROF42_FUZZ_ENGINE "" CACHE STRING
+    "What to link the harnesses with, such as -fsanitize=fuzzer; if empty, the plain driver")
+find_package(ZLIB REQUIRED)
+
+add_library(sprof42_mutator_core OBJECT mutator/grammar.c mutator/mutate.c mutator/repair.c
+            mutator/text.c mutator/tree.c mutator/write.c)
+add_library(sprof42_mutator_libfuzzer STATIC mutator/libfuzzer.c)
+add_library(sprof42_mutator_afl MODULE mutator/afl.c)
+target_include_directories(sprof42_mutator_core PUBLIC .)
+target_link_libraries(sprof42_mutator_core PUBLIC ZLIB::ZLIB)
+set_target_properties(sprof42_mutator_core sprof42_mutator_libfuzzer PROPERTIES
+                      POSITION_INDEPENDENT_CODE ON)
+foreach(engine libfuzzer afl)
+  target_link_libraries(sprof42_mutator_${engine} PRIVATE sprof42_mutator_core)
+  set_target_properties(sprof42_mutator_${engine} PROPERTIES OUTPUT_NAME sprof42-mutator-${engine})
+endforeach()
+install(TARGETS sprof42_mutator_libfuzzer sprof42_mutator_afl DESTINATION ${CMAKE_INSTALL_LIBDIR}/sprof42)
+install(DIRECTORY corpus dictionaries regressions DESTINATION ${CMAKE_INSTALL_DATADIR}/sprof42/fuzz)
+
+add_library(sprof42_oracle STATIC EXCLUDE_FROM_ALL oracle/meaning.c oracle/reading.c oracle/watch.c
+            oracle/writing.c)
+target_include_directories(sprof42_oracle PUBLIC .)
+target_compile_definitions(sprof42_oracle PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(sprof42_oracle PUBLIC sprof42::static ZLIB::ZLIB)
+
+if(SPROF42_FUZZ_ENGINE)
+  enable_language(CXX) # engines are C++ libraries
+  separate_arguments(engine_flags NATIVE_COMMAND ${SPROF42_FUZZ_ENGINE})
+  # Only the code under test and the harnesses guide the engine.
+  foreach(helper sprof42_mutator_core sprof42_mutator_libfuzzer sprof42_oracle)
+    target_compile_options(${helper} PRIVATE $<$<C_COMPILER_ID:Clang>:-fno-sanitize=fuzzer-no-link>)
+  endforeach()
+else()
+  add_library(sprof42_replay OBJECT EXCLUDE_FROM_ALL replay.c)
+  target_link_libraries(sprof42_replay PRIVATE sprof42_oracle)
+endif()
+
+if(SPROF42_TESTS)
+  add_custom_target(fuzzers ALL)
+else()
+  add_custom_target(fuzzers)
+endif()
+
+file(GLOB harnesses CONFIGURE_DEPENDS harness/*.c)
+foreach(source ${harnesses})
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${source})
+  add_dependencies(fuzzers fuzz_${name})
+  set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(fuzz_${name} PRIVATE sprof42_oracle)
+  if(SPROF42_FUZZ_ENGINE)
+    set_target_properties(fuzz_${name} PROPERTIES LINKER_LANGUAGE CXX)
+    target_link_libraries(fuzz_${name} PRIVATE ${engine_flags})
+    # Neither of these two takes profiles.
+    if(NOT name MATCHES "^(discriminators|parsers)$" AND NOT CMAKE_C_COMPILER MATCHES "afl")
+      target_link_libraries(fuzz_${name} PRIVATE sprof42_mutator_libfuzzer)
+      target_link_options(fuzz_${name} PRIVATE LINKER:-u,LLVMFuzzerCustomMutator)
+    endif()
+  else()
+    target_link_libraries(fuzz_${name} PRIVATE sprof42_replay)
+    if(SPROF42_TESTS)
+      file(GLOB inputs CONFIGURE_DEPENDS corpus/${name} regressions/${name})
+      add_test(NAME replay_${name} COMMAND fuzz_${name} ${inputs} ${PROJECT_SOURCE_DIR}/conformance/vectors)
+      set_tests_properties(replay_${name} PROPERTIES LABELS replay TIMEOUT 600)
+    endif()
+  endif()
+endforeach()
+
+target_sources(fuzz_parsers PRIVATE harness/parts/capture.c harness/parts/escape.c harness/parts/lists.c
+               harness/parts/runner.c)
+target_link_libraries(fuzz_parsers PRIVATE sprof42_runner sprof42_support)
+target_sources(fuzz_detect PRIVATE harness/parts/capture.c harness/parts/dump.c)
+target_link_libraries(fuzz_detect PRIVATE sprof42_listing)
+
+if(SPROF42_TESTS)
+  sprof42_python_test(fuzz-harnesses tests/test_harnesses.py)
+  sprof42_python_test(fuzz-mutator tests/test_mutator.py peer)
+endif()

@@ -1,0 +1,6 @@
+/* Raw binary files: raw101, raw102 and raw103. */
+#include "oracle/oracle.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    return oracle_reader(SPROF42_RAW103, data, size);
+}

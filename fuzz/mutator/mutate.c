@@ -1,0 +1,279 @@
+/* The changes made to a binary file, and the mutator's entry points. */
+#include "mutator/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    GROWTH = 320, /* by which a string may grow at once: past a harness's limit on names */
+};
+
+static bool is_field(const struct sprof42_mutator *m, const struct node *node) {
+    return node->is.coding != NOTHING && node->is.coding != MAGIC &&
+           (node->is.role == ZLIB_SIZE || tree_present(m, &node->is));
+}
+
+static bool is_item(const struct sprof42_mutator *m, const struct node *node) {
+    return node->is.role == ITEM && node != m->nodes;
+}
+
+static bool is_list(const struct sprof42_mutator *m, const struct node *node) {
+    return tree_is_list(node) && tree_present(m, &node->is);
+}
+
+/* Picks a kind of node first, so that the 48 numbers of a summary weigh no more than one flag.
+ * Returns 0, the root, if no node fits. */
+static size_t choose(struct sprof42_mutator *m,
+                     bool (*fits)(const struct sprof42_mutator *, const struct node *)) {
+    uint64_t salt = pick(m, UINT64_MAX), best = 0, equals = 0;
+    size_t chosen = 0;
+    for (size_t i = 1; i < m->count; i++) {
+        const struct node *node = &m->nodes[i];
+        if (!fits(m, node))
+            continue;
+        uint64_t lot = scramble(salt + (fits == is_field ? node->is.role : node->is.item));
+        if (lot < best)
+            continue;
+        equals = lot > best ? 1 : equals + 1;
+        best = lot;
+        if (pick(m, equals) == 0)
+            chosen = i;
+    }
+    return chosen;
+}
+
+/* Another node like this one, or itself. Equal values make ties and repeats. */
+static const struct node *peer_of(struct sprof42_mutator *m, const struct node *node) {
+    const struct node *peer = node;
+    uint64_t seen = 0;
+    for (const struct node *other = m->nodes; other < m->nodes + m->count; other++)
+        if (other->is.role == node->is.role && other->is.item == node->is.item &&
+            pick(m, ++seen) == 0)
+            peer = other;
+    return peer;
+}
+
+static uint64_t new_value(struct sprof42_mutator *m, const struct node *node) {
+    static const uint64_t types[] = {0, 1, 2, 3, 4, 5, 6, 32, 33};
+    static const uint64_t gcov_versions[] = {1, 2, 0x3430372a};
+    static const uint64_t discriminators[] = {0, 1, 256, 65536, 0x0b20001f, 0x17230027, UINT32_MAX};
+    static const uint64_t cutoffs[] = {0, 500000, 999999, 1000000};
+    static const unsigned flag_bits[] = {0, 0, 1, 32, 32, 33, 33, 34, 36, 37};
+    if (pick(m, 8) == 0)
+        return pick_number(m, node->value);
+    switch (node->is.role) {
+    case VERSION:
+        return 101 + pick(m, 3);
+    case GCOV_VERSION:
+        return PICK(m, gcov_versions);
+    case SECTION_TYPE:
+        return PICK(m, types);
+    case SECTION_FLAGS:
+        return node->value ^ (uint64_t)1 << PICK(m, flag_bits);
+    case CUTOFF:
+        return PICK(m, cutoffs);
+    case DISCRIMINATOR:
+        return PICK(m, discriminators);
+    case GCOV_LOCATION:
+        return pick(m, 4) << 16 | pick(m, 3);
+    case NAME:
+    case KEY:
+    case LINE:
+    case ATTRIBUTES:
+        return pick(m, 8);
+    default:
+        return pick(m, 4) ? pick_number(m, node->value) : peer_of(m, node)->value;
+    }
+}
+
+static void change_bytes(struct sprof42_mutator *m, struct node *node) {
+    if (pick(m, 3) == 0) {
+        const char *name = pick_name(m);
+        struct node source = {.bytes = (const uint8_t *)name, .size = strlen(name)};
+        source = pick(m, 4) ? source : *peer_of(m, node);
+        node->bytes = source.bytes;
+        node->size = source.size;
+        return;
+    }
+    size_t size = node->size, capacity = size + GROWTH;
+    if (capacity > sizeof m->store - m->stored)
+        return;
+    uint8_t *bytes = memcpy(m->store + m->stored, node->bytes, size);
+    m->stored += capacity;
+    if (m->change_bytes && size && pick(m, 2)) {
+        size = m->change_bytes(bytes, size, size + 16);
+    } else if (size && pick(m, 2)) {
+        bytes[pick(m, size)] = (uint8_t)pick_number(m, 'a');
+    } else if (size && pick(m, 2)) {
+        size = pick(m, size);
+    } else {
+        size_t more = pick(m, 8) ? 1 : pick(m, GROWTH);
+        memset(bytes + size, (uint8_t)(pick(m, 2) ? 'a' + pick(m, 3) : pick(m, 256)), more);
+        size += more;
+    }
+    node->bytes = bytes;
+    node->size = size;
+}
+
+static void change_field(struct sprof42_mutator *m) {
+    struct node *node = &m->nodes[choose(m, is_field)];
+    if (node->is.role == TEXT || node->is.role == OPAQUE) {
+        change_bytes(m, node);
+    } else if (node->is.coding == ULEB && pick(m, 16) == 0) {
+        node->padding = node->padding ? 0 : 1 + (unsigned)pick(m, 10);
+    } else {
+        node->value = new_value(m, node);
+        node->pinned = (node->is.role != NAME && node->is.role != KEY) || pick(m, 4) == 0;
+    }
+}
+
+static size_t list_of(const struct sprof42_mutator *m, size_t item) {
+    size_t list = item;
+    while (m->nodes[list].depth >= m->nodes[item].depth)
+        list--;
+    return list;
+}
+
+/* An offset table that was changed on purpose must not be rebuilt. */
+static void keep_list(struct sprof42_mutator *m, size_t list) {
+    if (m->nodes[list].is.item == OFFSET_ENTRY && tree_end(m, list) > list + 1)
+        m->nodes[list + 1].pinned = true;
+}
+
+static size_t place_in(struct sprof42_mutator *m, size_t list) {
+    size_t at = list + 1;
+    for (uint64_t skip = pick(m, tree_items(m, list) + 1); skip; skip--)
+        at = tree_end(m, at);
+    return at;
+}
+
+static void remove_item(struct sprof42_mutator *m, size_t item) {
+    size_t list = list_of(m, item);
+    tree_splice(m, item, tree_end(m, item), 0);
+    keep_list(m, list);
+}
+
+/* A copy may go to any list of its kind, even one inside itself. A move stays in its list. */
+static void copy_item(struct sprof42_mutator *m, size_t item, bool move) {
+    size_t list = list_of(m, item), count = tree_end(m, item) - item;
+    memcpy(m->spare, m->nodes + item, count * sizeof *m->nodes);
+    if (move)
+        remove_item(m, item);
+    else if (pick(m, 2))
+        list = (size_t)(peer_of(m, &m->nodes[list]) - m->nodes);
+    unsigned from = m->spare[0].depth;
+    for (size_t i = 0; i < count; i++)
+        m->spare[i].depth = m->spare[i].depth - from + m->nodes[list].depth + 1;
+    size_t at = place_in(m, list);
+    tree_splice(m, at, at, count);
+    keep_list(m, list);
+}
+
+static void add_item(struct sprof42_mutator *m, size_t list) {
+    size_t at = place_in(m, list);
+    if (!tree_add_item(m, list, at))
+        return;
+    for (size_t i = at + 1, end = tree_end(m, at); i < end; i++)
+        if (m->nodes[i].is.role >= NAME)
+            m->nodes[i].value = pick(m, 6);
+    keep_list(m, list);
+}
+
+static void change(struct sprof42_mutator *m) {
+    uint64_t choice = pick(m, 32);
+    size_t node = choice < 16 ? 0 : choose(m, choice < 21 ? is_list : is_item);
+    if (choice == 0)
+        m->traits ^= TRAILER;
+    else if (!node)
+        change_field(m);
+    else if (choice < 21)
+        add_item(m, node);
+    else if (choice < 24)
+        remove_item(m, node);
+    else
+        copy_item(m, node, choice < 27);
+}
+
+struct sprof42_mutator *sprof42_mutator_new(sprof42_byte_mutator *bytes) {
+    struct sprof42_mutator *m = calloc(1, sizeof *m);
+    if (m)
+        m->change_bytes = bytes;
+    return m;
+}
+
+void sprof42_mutator_free(struct sprof42_mutator *mutator) {
+    free(mutator);
+}
+
+static size_t mutate_file(struct sprof42_mutator *m, const uint8_t *data, size_t size) {
+    if (!has_magic(data, size))
+        return text_mutate(m, data, size);
+    if (!tree_read(m, data, size))
+        return 0;
+    do
+        change(m);
+    while (pick(m, 3) == 0);
+    tree_repair(m, pick(m, 8) ? REPAIR_ALL : (unsigned)pick(m, REPAIR_ALL));
+    return tree_write(m);
+}
+
+static size_t deliver(const struct sprof42_mutator *m, size_t size, uint8_t *out, size_t capacity) {
+    if (size > capacity)
+        return 0;
+    memcpy(out, m->output, size);
+    return size;
+}
+
+size_t sprof42_mutate(struct sprof42_mutator *mutator, const uint8_t *data, size_t size,
+                      uint8_t *out, size_t capacity, uint64_t seed) {
+    mutator->random = scramble(seed);
+    size_t from = 0, to = sprof42_pair_first(data, size);
+    if (to < size && pick(mutator, 2)) {
+        from = to + strlen(SPROF42_PAIR_SEPARATOR);
+        to = size;
+    }
+    size_t middle = mutate_file(mutator, data + from, to - from);
+    size_t total = from + middle + size - to;
+    if (!middle || total > MAX_BYTES)
+        return 0;
+    memmove(mutator->output + from, mutator->output, middle);
+    memcpy(mutator->output, data, from);
+    memcpy(mutator->output + from + middle, data + to, size - to);
+    return deliver(mutator, total, out, capacity);
+}
+
+size_t sprof42_repair(struct sprof42_mutator *mutator, const uint8_t *data, size_t size,
+                      uint8_t *out, size_t capacity) {
+    if (!tree_read(mutator, data, size))
+        return 0;
+    tree_repair(mutator, REPAIR_ALL);
+    return deliver(mutator, tree_write(mutator), out, capacity);
+}
+
+/* Later names move up, so the indices that refer to them follow. */
+static void forget_name(struct sprof42_mutator *m, size_t item) {
+    uint64_t index = 0;
+    for (size_t i = list_of(m, item) + 1; i < item; i = tree_end(m, i))
+        index++;
+    for (struct node *node = m->nodes; node < m->nodes + m->count; node++)
+        if (node->is.role == NAME || (node->is.role == KEY && !(m->traits & CONTEXTS)))
+            node->value -= node->value > index;
+}
+
+size_t sprof42_shrink(struct sprof42_mutator *mutator, const uint8_t *data, size_t size,
+                      uint8_t *out, size_t capacity, size_t nth) {
+    /* Each item goes once with every repair and once with none, as a repair may cure the fault. */
+    size_t item = 0, skip = nth / 2;
+    if (!tree_read(mutator, data, size))
+        return 0;
+    while (item < mutator->count && !(is_item(mutator, &mutator->nodes[item]) && skip-- == 0))
+        item++;
+    if (item == mutator->count)
+        return 0;
+    enum shape shape = mutator->nodes[item].is.item;
+    if (shape == NAME_ENTRY || shape == GCOV_NAME)
+        forget_name(mutator, item);
+    remove_item(mutator, item);
+    tree_repair(mutator, nth % 2 ? 0 : REPAIR_ALL);
+    return deliver(mutator, tree_write(mutator), out, capacity);
+}

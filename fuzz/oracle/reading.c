@@ -1,0 +1,208 @@
+/* What must hold between a file, its fields, its findings, its verdict and its decoding. */
+#include "oracle/oracle.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define UNDECODABLE (BIT(SPROF42_CLASS_MALFORMED) | BIT(SPROF42_CLASS_UNSUPPORTED))
+
+struct fields {
+    struct reading *reading;
+    uint8_t *seen; /* for each byte of the file */
+    uint64_t covered, covered_inflated;
+};
+
+static uint64_t uleb_value(const uint8_t *bytes, uint64_t size) {
+    REQUIRE(size >= 1 && size <= 10 && (size < 10 || bytes[9] <= 1));
+    uint64_t value = 0;
+    for (uint64_t i = 0; i < size; i++) {
+        REQUIRE((bytes[i] >= 0x80) == (i + 1 < size));
+        value |= (uint64_t)(bytes[i] & 0x7f) << 7 * i;
+    }
+    return value;
+}
+
+static void on_field(void *context, const struct sprof42_field *field) {
+    struct fields *fields = ((struct watch *)context)->extra;
+    struct reading *reading = fields->reading;
+    if (field->in_inflated) {
+        fields->covered_inflated += field->size;
+    } else {
+        REQUIRE(field->offset <= reading->size && field->size <= reading->size - field->offset);
+        REQUIRE(field->bytes == reading->data + field->offset);
+        for (uint64_t at = field->offset; at < field->offset + field->size; at++)
+            REQUIRE(fields->seen[at]++ == 0);
+        fields->covered += field->size;
+    }
+    switch (field->coding) {
+    case SPROF42_CODING_ULEB:
+        REQUIRE(field->value == uleb_value(field->bytes, field->size));
+        break;
+    case SPROF42_CODING_U32:
+    case SPROF42_CODING_U64:
+        REQUIRE(field->size == (field->coding == SPROF42_CODING_U32 ? 4 : 8));
+        REQUIRE(field->value == oracle_little_endian(field->bytes, field->size));
+        break;
+    case SPROF42_CODING_STRING:
+        REQUIRE(field->size > 0 && field->bytes[field->size - 1] == 0);
+        break;
+    case SPROF42_CODING_ZLIB:
+        reading->inflated += field->value;
+        REQUIRE(reading->inflated <= ORACLE_MAX_INPUT);
+        break;
+    case SPROF42_CODING_BYTES:
+        break;
+    }
+}
+
+static void require_verdict(enum sprof42_status verdict, uint32_t classes) {
+    if (classes & BIT(SPROF42_CLASS_MALFORMED))
+        REQUIRE(verdict == SPROF42_MALFORMED);
+    else if (classes & BIT(SPROF42_CLASS_INVALID))
+        REQUIRE(verdict == SPROF42_INVALID);
+    else if (classes & BIT(SPROF42_CLASS_UNSUPPORTED))
+        REQUIRE(verdict == SPROF42_UNSUPPORTED || verdict == SPROF42_LIMIT);
+    else
+        REQUIRE(verdict == SPROF42_OK);
+}
+
+void oracle_check(struct reading *reading, const uint8_t *data, size_t size) {
+    oracle_step("check");
+    *reading = (struct reading){.data = data, .size = size};
+    struct fields fields = {.reading = reading, .seen = calloc(size + 1, 1)};
+    REQUIRE(fields.seen);
+    struct watch *watch = &reading->watch;
+    watch_start(watch, SPROF42_EXACT);
+    watch->options.on_field = on_field;
+    watch->options.hash_seed = 2; /* decoding has another, and must find the same */
+    watch->extra = &fields;
+
+    uint64_t before = oracle_heap.peak = oracle_heap.live;
+    enum sprof42_status verdict = sprof42_check(data, size, &watch->options, &reading->info);
+    watch->extra = NULL;
+    free(fields.seen);
+    REQUIRE(oracle_heap.live == before);
+    REQUIRE(oracle_heap.peak - before <= SPROF42_MEMORY_BOUND(size + reading->inflated));
+
+    REQUIRE(verdict == reading->info.verdict);
+    require_verdict(verdict, watch->classes);
+    REQUIRE(watch->last_offset <= size);
+    if (verdict == SPROF42_OK && reading->info.format != SPROF42_TEXT)
+        REQUIRE(fields.covered == size && fields.covered_inflated == reading->inflated);
+    reading->decodes = !(watch->classes & UNDECODABLE);
+}
+
+static bool same_info(const struct sprof42_info *a, const struct sprof42_info *b) {
+    return a->verdict == b->verdict && a->format == b->format && a->version == b->version &&
+           a->features == b->features && a->functions == b->functions &&
+           a->inlinees == b->inlinees && a->records == b->records && a->targets == b->targets &&
+           a->names == b->names && a->symbols == b->symbols && a->samples == b->samples &&
+           a->depth == b->depth && a->traits == b->traits;
+}
+
+static void require_counts(const struct sprof42_profile *profile, const struct sprof42_info *info) {
+    struct sprof42_view view = sprof42_profile_view(profile);
+    struct sprof42_info seen = {0};
+    for (size_t f = 0; f < view.function_count; f++) {
+        const struct sprof42_instance *top = &view.instances[view.functions[f].instance];
+        seen.inlinees += top->extent - 1;
+        for (const struct sprof42_instance *body = top; body < top + top->extent; body++) {
+            seen.depth = body->depth > seen.depth ? body->depth : seen.depth;
+            seen.records += body->record_count;
+            for (uint32_t r = 0; r < body->record_count; r++) {
+                const struct sprof42_record *record = &view.records[body->first_record + r];
+                seen.samples = oracle_add(seen.samples, record->count);
+                seen.targets += record->target_count;
+            }
+        }
+    }
+    REQUIRE(view.function_count == info->functions && seen.inlinees == info->inlinees);
+    REQUIRE(seen.records == info->records && seen.targets == info->targets);
+    REQUIRE(seen.samples == info->samples && seen.depth == info->depth);
+}
+
+struct sprof42_profile *oracle_decode(const struct reading *reading,
+                                      enum sprof42_tolerance tolerance) {
+    struct watch watch;
+    struct sprof42_info info;
+    struct sprof42_profile *profile;
+    watch_start(&watch, tolerance);
+    uint64_t before = oracle_heap.peak = oracle_heap.live;
+    enum sprof42_status status =
+        sprof42_decode(reading->data, reading->size, &watch.options, &info, &profile);
+    REQUIRE(oracle_heap.peak - before <= SPROF42_MEMORY_BOUND(reading->size + reading->inflated));
+    REQUIRE(watch.findings == reading->watch.findings);
+    REQUIRE(same_info(&info, &reading->info));
+
+    bool tolerated = tolerance == SPROF42_LOSSY || info.verdict == SPROF42_OK ||
+                     (tolerance == SPROF42_REPAIR && !watch.unrepairable);
+    REQUIRE((status == SPROF42_OK) == (reading->decodes && tolerated));
+    REQUIRE((status == SPROF42_OK) == (profile != NULL));
+    if (profile && info.verdict == SPROF42_OK)
+        require_counts(profile, &info);
+    return profile;
+}
+
+/* A consumer adds portability findings, and changes no verdict. */
+static void try_consumer(const struct reading *reading, const struct sprof42_consumer *consumer) {
+    struct watch watch;
+    struct sprof42_info info;
+    watch_start(&watch, SPROF42_EXACT);
+    watch.options.consumer = consumer;
+    REQUIRE(sprof42_check(reading->data, reading->size, &watch.options, &info) ==
+            reading->info.verdict);
+    bool portable = !(watch.classes & BIT(SPROF42_CLASS_PORTABILITY));
+    REQUIRE(sprof42_consumer_reads(consumer, &reading->info) ==
+            (portable && info.verdict == SPROF42_OK));
+}
+
+/* Running out of memory never makes a file conform, and leaks nothing. */
+static void try_without_memory(const struct reading *reading, uint64_t failing) {
+    struct watch watch;
+    struct sprof42_profile *profile;
+    watch_start(&watch, SPROF42_EXACT);
+    oracle_heap.failing = oracle_heap.requests + failing;
+    enum sprof42_status status =
+        sprof42_decode(reading->data, reading->size, &watch.options, NULL, &profile);
+    oracle_heap.failing = 0;
+    if (reading->info.verdict == SPROF42_OK)
+        REQUIRE(status == SPROF42_OK || status == SPROF42_NO_MEMORY);
+    else
+        REQUIRE(status != SPROF42_OK);
+    sprof42_profile_free(profile);
+}
+
+void oracle_file(const uint8_t *data, size_t size) {
+    struct reading reading;
+    uint64_t requests = oracle_heap.requests;
+    oracle_check(&reading, data, size);
+    requests = oracle_heap.requests - requests;
+
+    uint64_t hash = oracle_hash(0, data, size);
+    oracle_step("decode");
+    for (enum sprof42_tolerance tolerance = SPROF42_EXACT; tolerance <= SPROF42_LOSSY; tolerance++)
+        if (oracle_chosen(hash, tolerance, 8))
+            sprof42_profile_free(oracle_decode(&reading, tolerance));
+    oracle_step("check for a consumer");
+    if (oracle_chosen(hash, 3, 8))
+        try_consumer(&reading, oracle_consumer(hash));
+    oracle_step("decode without memory");
+    if (oracle_chosen(hash, 4, 8))
+        try_without_memory(&reading, 1 + hash % (requests + 1));
+    if (reading.decodes)
+        oracle_conversions(&reading);
+    REQUIRE(oracle_heap.live == 0);
+}
+
+int oracle_reader(enum sprof42_format family, const uint8_t *data, size_t size) {
+    if (oracle_family(data, size) == family)
+        oracle_file(data, size);
+    return 0;
+}
+
+const struct sprof42_consumer *oracle_consumer(uint64_t choice) {
+    size_t count = 1;
+    while (sprof42_consumer_at(count))
+        count++;
+    return sprof42_consumer_at(choice % count);
+}

@@ -1,0 +1,49 @@
+"""Every reader and every parser has a harness, and every harness is given something to read."""
+import json
+import re
+import sys
+
+import support
+
+sys.path.insert(0, str(support.ROOT / "fuzz"))
+from fuzzlib import project  # noqa: E402
+
+HARNESSES = "".join(path.read_text() for path in (project.FUZZ / "harness").rglob("*.c"))
+
+
+class HarnessTest(support.Case):
+    def test_every_parser_is_called_by_a_harness(self):
+        parsers = {name for folder in ["tools", "conformance"] for source in (support.ROOT / folder).rglob("*.c")
+                   for name in re.findall(r"\b(\w+_parse)\(", source.read_text())}
+        self.assertIn("manifest_parse", parsers)
+        self.assertEqual({name for name in parsers if f"{name}(" not in HARNESSES}, set())
+
+    def test_every_format_has_a_harness_whose_corpus_holds_a_conforming_file(self):
+        header = (support.ROOT / "codec" / "include" / "sprof42.h").read_text()
+        formats = re.findall(r"SPROF42_(\w+),", re.search(r"enum sprof42_format \{.*?\}", header, re.DOTALL)[0])
+        self.assertEqual(formats[0], "FORMAT_UNKNOWN")
+        for name in map(str.lower, formats[1:]):
+            with self.subTest(name):
+                target = name.rstrip("0123456789")
+                self.assertIn(target, project.TARGETS)
+                self.assertIn("oracle_reader(", (project.FUZZ / "harness" / f"{target}.c").read_text())
+                done = support.sprof42("check", "--report", "json", *project.committed(target))
+                self.assertIn((name, "conforms"),
+                              {(file["format"], file["verdict"]) for file in json.loads(done.stdout)["files"]})
+
+    def test_every_target_has_a_corpus_and_every_stored_input_a_target(self):
+        self.assertEqual(sorted(path.name for path in (project.FUZZ / "corpus").iterdir()), project.TARGETS)
+        self.assertLessEqual({path.name for path in (project.FUZZ / "regressions").iterdir()}, set(project.TARGETS))
+
+    def test_the_driver_does_not_pass_without_inputs(self):
+        driver = support.BUILD / "fuzz" / "fuzz_raw"
+        self.assertEqual(support.run(driver, self.tmp).returncode, 2)
+        self.assertEqual(support.run(driver, project.FUZZ / "corpus" / "raw", self.tmp / "absent").returncode, 2)
+
+    def test_the_documented_recipe_is_the_one_that_is_run(self):
+        recipe = re.search(r"starts here\.\n(.*)# It ends", (project.FUZZ / "example" / "recipe").read_text(), re.DOTALL)
+        self.assertIn(recipe[1], (support.ROOT / "docs" / "fuzzing.md").read_text())
+
+
+if __name__ == "__main__":
+    support.main()
