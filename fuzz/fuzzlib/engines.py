@@ -42,7 +42,7 @@ def merge(harness: Path, into: Path, sources: list[Path], artifacts: Path, *flag
     artifacts.mkdir(parents=True, exist_ok=True)
     done = subprocess.run([harness, "-merge=1", f"-timeout={TIMEOUT}", f"-artifact_prefix={artifacts}/", *flags, into,
                            *filter(Path.is_dir, sources)], env=os.environ | EVERY_TRIAL | UNSYMBOLIZED,
-                          capture_output=True, text=True, errors="replace", start_new_session=True)
+                          capture_output=True, text=True, errors="replace", process_group=0)
     if done.returncode:
         raise Trouble(f"{harness} could not merge:\n{done.stderr[-2000:]}")
     return last_number(r"(\d+) new coverage edges", done.stderr, 0)
@@ -101,7 +101,7 @@ class Run:
         command, environment = self.command(seconds)
         with (self.scratch / "log").open("wb") as log:
             process = subprocess.Popen(command, env=os.environ | environment, stdin=subprocess.DEVNULL, stdout=log,
-                                       stderr=log, start_new_session=True)
+                                       stderr=log, process_group=0)
         started, asked = time.monotonic(), False
         while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
             if stop.is_set() and not asked:

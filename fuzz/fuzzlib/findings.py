@@ -35,7 +35,7 @@ def failure(harness: Path, data: bytes, symbolize: bool) -> str | None:
     with tempfile.TemporaryDirectory(prefix="sprof42-fuzz-") as folder:
         done = subprocess.run([harness, f"-timeout={TIMEOUT}", store(Path(folder), data)], cwd=folder,
                               env=os.environ | EVERY_TRIAL | environment, capture_output=True, text=True,
-                              errors="replace", start_new_session=True)
+                              errors="replace", process_group=0)
     return signature(done.stderr) if done.returncode else None
 
 

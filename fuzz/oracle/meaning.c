@@ -118,7 +118,8 @@ void meaning_add(struct meaning *meaning, const struct sprof42_profile *profile,
     for (size_t i = 0; i < walk.view.function_count; i++)
         state_function(&walk, &walk.view.functions[i]);
     for (size_t i = 0; i < walk.view.symbol_count && meaning->kept & SPROF42_SYMBOLS; i++)
-        state(&walk, named(&walk, SYMBOL, walk.view.symbols[i]), 0, true);
+        state(&walk, oracle_mix(SYMBOL, sprof42_name_md5(sprof42_profile_symbol(profile, i))), 0,
+              true);
     if (meaning->count == 0)
         return;
 

@@ -48,9 +48,8 @@ static bool holds(struct output output, const void *data, size_t size) {
     return output.size == size && memcmp(output.data, data, size) == 0;
 }
 
-/* Output for a consumer or in preserved order must conform. All other output is canonical too. */
 static struct sprof42_profile *read_back(struct output output, struct target target,
-                                         const struct sprof42_consumer *consumer) {
+                                         const struct sprof42_consumer *consumer, bool canonical) {
     struct watch watch;
     struct sprof42_info info;
     struct sprof42_profile *profile;
@@ -59,9 +58,8 @@ static struct sprof42_profile *read_back(struct output output, struct target tar
     REQUIRE(sprof42_decode(output.data, output.size, &watch.options, &info, &profile) ==
             SPROF42_OK);
     REQUIRE(info.format == target.format);
-    if (consumer) {
-        REQUIRE(sprof42_consumer_reads(consumer, &info));
-    } else if (!(target.flags & SPROF42_ENCODE_PRESERVE)) {
+    REQUIRE(!consumer || sprof42_consumer_reads(consumer, &info));
+    if (canonical) {
         REQUIRE(!(watch.classes & NOT_STRICT));
         require_canonical_order(profile, target.format == SPROF42_GCOV2);
     }
@@ -89,7 +87,7 @@ static void require_fixed_point(struct sprof42_profile *decoded, struct target t
     struct output second = rewrite(decoded, target);
     if (from_real_names && sprof42_profile_view(decoded).features & SPROF42_HASHED) {
         /* The first pass kept the order of the real names, which the second no longer knows. */
-        struct sprof42_profile *hashed = read_back(second, target, NULL);
+        struct sprof42_profile *hashed = read_back(second, target, NULL, true);
         struct output third = rewrite(hashed, target);
         REQUIRE(holds(third, second.data, second.size));
         release(third);
@@ -119,11 +117,14 @@ enum sprof42_status oracle_convert(struct sprof42_profile *profile, struct targe
     REQUIRE(lossy || !(watch->classes & BIT(SPROF42_CLASS_LOSS)));
     REQUIRE(!before.saturated || watch->saturated || watch->checksum_conflict);
 
-    struct sprof42_profile *decoded = read_back(output, target, watch->options.consumer);
+    /* Hashes that become decimal names keep LLVM's numeric order. */
+    bool canonical = !watch->options.consumer && !(target.flags & SPROF42_ENCODE_PRESERVE) &&
+                     (target.format == SPROF42_EXT103 || !(flags & SPROF42_HASHED));
+    struct sprof42_profile *decoded = read_back(output, target, watch->options.consumer, canonical);
     bool same = meaning_same(before, meaning_of(decoded, kept));
     REQUIRE(same || watch->checksum_conflict);
     REQUIRE(lossy || !((flags ^ sprof42_profile_view(decoded).features) & FLAGS & trusted));
-    if (!watch->options.consumer && !(target.flags & SPROF42_ENCODE_PRESERVE))
+    if (canonical)
         require_fixed_point(decoded, target, output, from_real_names);
     sprof42_profile_free(decoded);
     release(output);
