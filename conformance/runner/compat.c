@@ -94,6 +94,10 @@ int command_compat(int argc, char **argv) {
             session.shrink = (unsigned)option_number("--shrink", optarg, 0, 1000);
     }
     check_sides(&session);
+    if (!session.old.list && !session.against) { /* only then does running it again need this */
+        session_remember(&session, "--record");
+        session_remember(&session, session.record);
+    }
     session.files = argv + optind;
     session.file_count = (size_t)(argc - optind);
     int status = run_gate(&session);

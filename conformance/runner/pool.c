@@ -52,8 +52,20 @@ static int remove_entry(const char *path, const struct stat *file, int kind, str
     return 0;
 }
 
+static int unlock_entry(const char *path, const struct stat *file, int kind, struct FTW *walk) {
+    (void)file, (void)walk;
+    if (kind == FTW_D || kind == FTW_DNR)
+        chmod(path, 0700);
+    return 0;
+}
+
+/* A subject may have left folders that even their owner must open up before emptying them. */
 static void remove_tree(const char *path) {
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    for (int round = 0; round < 8; round++) {
+        nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+        if (nftw(path, unlock_entry, 16, FTW_PHYS | FTW_MOUNT))
+            return;
+    }
 }
 
 /* The signal that came within that time, or 0. */

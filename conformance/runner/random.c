@@ -147,6 +147,8 @@ static void add_targets(struct generator *g, uint32_t count) {
 }
 
 static void add_metadata(struct generator *g, const struct plan *plan) {
+    if (plan->depth && g->features & SPROF42_CONTEXTS)
+        return; /* the extensible format has no place for it */
     uint64_t checksum = g->features & SPROF42_PROBES ? 1 + trait(g, plan->name, UINT64_MAX) : 0;
     uint32_t attributes = g->features & SPROF42_ATTRIBUTES && one_in(g, 2) ? below(g, 8) : 0;
     if (!(g->features & SPROF42_PREINLINED))
@@ -203,6 +205,8 @@ static void add_function(struct generator *g, uint32_t function) {
 
 static uint32_t draw_features(struct generator *g, struct recipe recipe) {
     uint32_t allowed = sprof42_format_facts(recipe.format)->features, features = SPROF42_TOTALS;
+    if (allowed & SPROF42_ATTRIBUTES) /* text has no such flag, but has the attribute */
+        allowed |= SPROF42_PREINLINED;
     if (recipe.format == SPROF42_EXT103)
         allowed |= FEATURE_COMPRESSION | FEATURE_SPLIT;
     for (uint32_t bit = 1; bit <= FEATURE_SPLIT; bit <<= 1)

@@ -143,6 +143,8 @@ void session_start(struct session *session, const char *command);
 /* Like option_next(), but takes SESSION_OPTIONS itself and returns only the others. */
 int session_option(struct session *session, int argc, char **argv, const struct option *table,
                    const char *help);
+/* Adds a word to `again`. */
+void session_remember(struct session *session, const char *word);
 void session_free(struct session *session);
 
 /* ---- trials.c ---- */

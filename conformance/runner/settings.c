@@ -10,7 +10,7 @@
 /* Options that choose trials or shape the report have no place in a reproducing command. */
 #define NOT_REPEATED "jyibuRoNkc"
 
-static void session_remember(struct session *session, const char *word) {
+void session_remember(struct session *session, const char *word) {
     char *longer;
     size_t size;
     FILE *stream = must_have(open_memstream(&longer, &size));

@@ -57,7 +57,7 @@ static struct limits limits_for(struct limits limits, uint64_t size) {
     return limits;
 }
 
-static bool lower_limit(int resource, uint64_t value) {
+static bool lower_limit(unsigned resource, uint64_t value) {
     struct rlimit limit;
     if (getrlimit(resource, &limit))
         return false;

@@ -36,8 +36,8 @@ class Compat(RunnerCase):
         file = self.tmp / "my, [odd] file"
         filler = [b"f%d:9:1\n 1: 4 g:3 h:1\n 2: i:5\n  1: 5\n" % i for i in range(200)]
         file.write_bytes(b"".join(filler[:77]) + b"k:9:1\n 1: 4 g:3 x.isra.0:1\n 2: 5\n" + b"".join(filler[77:]))
-        report = self.report(1, "compat", "--old", self.mock("good"), "--new", self.mock("renames"), "--level", "meaning",
-                             "--only", "file/*", "--keep", self.tmp / "kept", file)
+        report = self.report(1, "compat", "--old", self.mock("good"), "--new", self.mock("renames"),
+                             "--level", "meaning", "--only", "file/*", "--keep", self.tmp / "kept", file)
         [result] = report["results"]
         self.assertEqual(result["shrunk"], "k:9:1\n 1: 4 x.isra.0:1\n")
         self.assertEqual([kept.read_text() for kept in self.tmp.glob("kept/*.shrunk")], [result["shrunk"]])

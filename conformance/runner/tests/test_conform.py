@@ -189,7 +189,8 @@ class Reports(RunnerCase):
         self.runner(1, "conform", "--reader", "true {in}", "--report", "tsv", "-o", self.tmp / "2")
         matrix = "conform", "--matrix", self.tmp / "1", self.tmp / "2"
         rows = self.runner(0, *matrix, "--report", "tsv").splitlines()
-        self.assertEqual(rows[1:3], ["id\tclass\trule\tone\ttrue", "raw102/cut\tmalformed\tFILE-TRUNCATED\t-\taccepted"])
+        self.assertEqual(rows[1:3],
+                         ["id\tclass\trule\tone\ttrue", "raw102/cut\tmalformed\tFILE-TRUNCATED\t-\taccepted"])
         page = self.runner(0, *matrix)
         self.assertRegex(page, r'TEXT-SYNTAX</summary>.*<td>1<td class=p>&#10003;<td class=w title="1 accepted">1\n')
         self.assertNotRegex(page, "src=|href=|url\\(|<script")
@@ -209,7 +210,8 @@ class BadInput(RunnerCase):
                               (["--reader", " "], "empty"),
                               (["--reader", "true {in}", "--writer", "true {in} {out}"], "expected one"),
                               (["--reader", "true {in}", "--only", "text,nothing"], "'nothing' matches nothing"),
-                              (["--reader", "true {in}", "--only", "text", "--formats", "gcov2"], "nothing is selected"),
+                              (["--reader", "true {in}", "--only", "text", "--formats", "gcov2"],
+                               "nothing is selected"),
                               (["--reader", "true {in}", "--features", "colour"], "colour"),
                               (["--reader", "true {in}", "--timeout", "soon"], "soon"),
                               (["--reader", "true {in}", "--baseline", self.tmp / "no"], "--update-baseline creates"),

@@ -1,4 +1,5 @@
 """`generate` gives clean profiles that reach every feature."""
+import hashlib
 import json
 
 import support
@@ -28,13 +29,19 @@ class Generate(support.Case):
 
     def test_functions_and_features_are_obeyed(self):
         for seed in range(8):
-            info = self.info(self.generate("--seed", seed, "--to", "ext103", "--functions", 300, "--features", "contexts"))
+            data = self.generate("--seed", seed, "--to", "ext103", "--functions", 300, "--features", "contexts")
+            info = self.info(data)
             self.assertEqual(int(info["functions"]), 300)
             self.assertLessEqual(set(info["features"]) & EXTENSIBLE, {"contexts"})
 
+    def test_seeds_keep_their_profiles(self):
+        """Users' baselines and records name profiles by seed, so this digest must never change."""
+        text = b"".join(self.generate("--seed", seed, "--to", "text") for seed in range(40))
+        self.assertEqual(hashlib.sha256(text).hexdigest()[:16], "2242bc99f6c6154a")
+
     def test_bad_options(self):
-        for options in (["--to", "text"], ["--seed", 1], ["--seed", -1, "--to", "text"], ["--seed", 1, "--to", "compact"],
-                        ["--seed", 1, "--to", "text", "--functions", 0]):
+        for options in (["--to", "text"], ["--seed", 1], ["--seed", -1, "--to", "text"],
+                        ["--seed", 1, "--to", "compact"], ["--seed", 1, "--to", "text", "--functions", 0]):
             done = support.sprof42("generate", *options)
             self.assertEqual((done.returncode, done.stdout), (2, b""), options)
 

@@ -37,7 +37,8 @@ class Limits(RunnerCase):
 
     def start(self, kind, **streams):
         return subprocess.Popen([support.SPROF42, "conform", "--suite", self.suite, "--timeout", "60", "--jobs", "2",
-                                 "--max-memory", "none", "--reader", self.mock(kind)], start_new_session=True, **streams)
+                                 "--max-memory", "none", "--reader", self.mock(kind)],
+                                start_new_session=True, **streams)
 
     def test_hang_is_no_rejection(self):
         found = self.outcomes(1, "conform", "--reader", self.mock("hang-on-refusal"), "--only", "unknown",
@@ -46,7 +47,8 @@ class Limits(RunnerCase):
 
     def test_subject_that_always_hangs_or_floods_is_tried_once_per_format(self):
         for kind, outcome, seconds in ("hang", "hang", "0.1"), ("flood", "flood", 60), ("flood-file", "flood", 60):
-            found = self.outcomes(1, "conform", "--reader", self.mock(kind), "--timeout", seconds, "--max-output", "64K")
+            found = self.outcomes(1, "conform", "--reader", self.mock(kind), "--timeout", seconds,
+                                  "--max-output", "64K")
             self.assertEqual({name: what for name, what in found.items() if what != "skipped"},
                              {"text/minimal": outcome, "raw102/minimal": outcome})
             self.assert_nothing_left()
