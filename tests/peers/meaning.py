@@ -1,7 +1,8 @@
-"""A reader of tidy text profiles that shares nothing with the codec, to compare meanings in tests."""
+"""Readers of tidy profiles that share nothing with the codec, to compare meanings in tests."""
 import hashlib
 import re
 import struct
+import zlib
 from dataclasses import dataclass, field
 
 GCOV_704 = 0x3430372a
@@ -67,6 +68,52 @@ def parse(text: bytes, hashed: bool = False) -> Profile:
             stack.append(Body(int(total)))
             stack[-2].inlinees[location, name(callee)] = stack[-1]
     return profile
+
+
+def from_show(shown: bytes, contexts: bool = False) -> Profile:
+    """Reads what `show` prints, which has no attributes and puts no brackets round a context."""
+    lines = []
+    for line in re.sub(rb"CFG checksum (\d+)\n", rb"\1, ", shown).split(b"\n"):
+        item = line.lstrip(b" ")
+        indent = b" " * ((len(line) - len(item) + 2) // 4)
+        if body := re.fullmatch(rb"(?:Function|([\d.]+): inlined callee): (.*): (?:(\d+), )?(\d+), (\d+), "
+                                rb"\d+ sampled lines", item):
+            place, name, checksum, total, head = body.groups(b"0")
+            if indent:
+                lines.append(b"%s%s: %s:%s" % (indent, place, name, total))
+            else:
+                lines.append((b"[%s]:%s:%s" if contexts else b"%s:%s:%s") % (name, total, head))
+            lines.append(b"%s !CFGChecksum: %s" % (indent, checksum))
+        elif item[:1].isdigit():
+            lines.append(indent + re.sub(rb"^(\S+ \d+), calls:|^(\S+ vtables):", rb"\1\2", item))
+    return parse(b"\n".join(lines))
+
+
+def without_attributes(text: bytes) -> bytes:
+    return re.sub(rb"(?m)^ +!Attributes: \d+\n", b"", text)
+
+
+def uleb(data: bytes, start: int = 0) -> tuple[int, int]:
+    """The number at `start`, and the offset after it."""
+    end = start
+    while data[end] & 0x80:
+        end += 1
+    return sum((byte & 0x7f) << 7 * i for i, byte in enumerate(data[start:end + 1])), end + 1
+
+
+def sections(data: bytes) -> list[tuple[int, int, bytes]]:
+    """Type, flags and inflated payload of each table entry of an extensible file.
+
+    LLVM writes metadata entries in hash order, so the bytes of that section come sorted.
+    """
+    found = []
+    count, = struct.unpack_from("<Q", data, 10)
+    for kind, flags, offset, size in struct.iter_unpack("<4Q", data[18:18 + 32 * count]):
+        payload = data[offset:offset + size]
+        if flags & 1 and payload:
+            payload = zlib.decompress(payload[uleb(payload, uleb(payload)[1])[1]:])
+        found.append((kind, flags, bytes(sorted(payload)) if kind == 5 else payload))
+    return found
 
 
 def gcov_seed(profile: Profile, version: int) -> bytes:

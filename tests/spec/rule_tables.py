@@ -35,8 +35,8 @@ def row(rule: Any) -> str:
 
 def updated(spec: str, rules: Any) -> str:
     before, after = spec.split(MARK)
-    tables = {name: f"\n### 14.{number} {name.capitalize()}\n\n| Rule | Formats | Statement | Reason |\n|---|---|---|---|\n"
-              for number, name in enumerate(CLASSES, 1)}
+    heading = "| Rule | Formats | Statement | Reason |\n|---|---|---|---|\n"
+    tables = {name: f"\n### 14.{number} {name.capitalize()}\n\n{heading}" for number, name in enumerate(CLASSES, 1)}
     for rule in rules:
         tables[rule["class"]] += row(rule)
     return before + MARK + "".join(tables.values()) + after[after.index("\n## "):]

@@ -20,9 +20,9 @@ def blocks(kind):
     return found
 
 
-def table(heading):
+def table(heading, page=SPEC):
     """The cells of the one table whose heading row starts so."""
-    rows, = re.findall(rf"(?m)^{re.escape(heading)}.*\n\|-.*\n((?:\|.*\n)+)", SPEC)
+    rows, = re.findall(rf"(?m)^{re.escape(heading)}.*\n\|-.*\n((?:\|.*\n)+)", page)
     return [[cell.strip(" `") for cell in row.split("|")[1:-1]] for row in rows.splitlines()]
 
 
@@ -128,6 +128,13 @@ class Spec(support.Case):
             entries = list(struct.iter_unpack("<4Q", data[18:18 + 32 * data[10]]))
             self.assertEqual(listed.split(), [str(entry[0]) for entry in entries])
             self.assertEqual(stored.split(), [str(entry[0]) for entry in sorted(entries, key=lambda e: e[2:])])
+
+    def test_the_table_of_releases_in_the_docs(self):
+        for _, file, llvm, gcc in table("| File | Example", (support.ROOT / "docs" / "producers.md").read_text()):
+            readers = json.loads(self.ok(SPROF42, "info", "--json", GOLDEN / file))["readers"]
+            for family, cell in ("llvm-", llvm), ("gcc-", gcc):
+                found = [name.removeprefix(family) for name in readers if name.startswith(family)]
+                self.assertEqual(" to ".join(dict.fromkeys(found[:1] + found[-1:])) or "-", cell, file)
 
     def test_ordinary_discriminators(self):
         for base, duplication, copy, number in table("| Base | Duplication"):
