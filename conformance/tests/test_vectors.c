@@ -129,7 +129,7 @@ static void on_finding(void *context, const struct sprof42_finding *finding) {
     struct run *run = context;
     char place[CELL];
     spell_place(finding, place);
-    if (finding->rule == run->broken && !run->found) {
+    if (run->broken && finding->rule == run->broken && !run->found) {
         run->found = true;
         if (strcmp(run->row->place, "*") != 0 && strcmp(place, run->row->place) != 0)
             fail(run->row->id, "%s is at %s, expected %s: %s", finding->rule->id, place,
