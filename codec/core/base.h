@@ -16,6 +16,8 @@
 #endif
 
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+/* For the few small functions that run once for every field of a file. */
+#define HOT static inline __attribute__((always_inline))
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define NONE SPROF42_NONE
 

@@ -49,7 +49,7 @@ static inline struct place cursor_place(const struct cursor *c, const uint8_t *a
 }
 
 /* A ULEB128 number that is not traced. */
-static inline uint64_t cursor_number(struct cursor *c, const char *field) {
+HOT uint64_t cursor_number(struct cursor *c, const char *field) {
     /* Nearly all numbers take one to three bytes and break no rule. */
     if (cursor_left(c) >= 3) {
         uint64_t first = c->pos[0], second = c->pos[1], third = c->pos[2];
@@ -69,7 +69,7 @@ static inline uint64_t cursor_number(struct cursor *c, const char *field) {
     return cursor_long_number(c, field);
 }
 
-static inline uint64_t cursor_uleb(struct cursor *c, const char *field) {
+HOT uint64_t cursor_uleb(struct cursor *c, const char *field) {
     const uint8_t *start = c->pos;
     uint64_t value = cursor_number(c, field);
     if (c->tracing)
@@ -78,7 +78,7 @@ static inline uint64_t cursor_uleb(struct cursor *c, const char *field) {
 }
 
 /* The length of a list whose items take at least `each` bytes; 0 if the bytes left are too few. */
-static inline size_t cursor_count(struct cursor *c, const char *field, size_t each) {
+HOT size_t cursor_count(struct cursor *c, const char *field, size_t each) {
     const uint8_t *start = c->pos;
     uint64_t count = cursor_uleb(c, field);
     if (count > cursor_left(c) / each && !cursor_holds(c, start, field, count, each))

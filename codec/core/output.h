@@ -43,7 +43,7 @@ static inline void output_text(struct output *o, const char *text) {
     output_bytes(o, text, strlen(text));
 }
 
-static inline void output_uleb(struct output *o, uint64_t value) {
+HOT void output_uleb(struct output *o, uint64_t value) {
     if (!output_room(o, MAX_ULEB_BYTES))
         return;
     uint8_t *at = o->bytes.at;

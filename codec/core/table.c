@@ -111,6 +111,30 @@ uint32_t table_find(struct memory *m, struct table *t, struct sprof42_name name)
     return table_index(m, t) ? table_probe(t, name, table_hash(t, name))->id_plus_1 - 1 : NONE;
 }
 
+/* The entry in the home slot of a hash or in the one after it, or NULL. */
+static const struct table_entry *likely_entry(const struct table *t, uint32_t hash) {
+    const struct table_slot *slot = &t->slots.at[hash & (t->slots.count - 1)];
+    if (slot->hash != hash)
+        slot = &t->slots.at[(hash + 1) & (t->slots.count - 1)];
+    return slot->id_plus_1 ? &t->entries.at[slot->id_plus_1 - 1] : NULL;
+}
+
+/* A look-up waits for memory three times: for the slot, the entry and the text. Each call starts
+ * the first wait for this name, and the later ones for earlier names. */
+void table_expect(struct table *t, struct sprof42_name name) {
+    if (t->slots.count == 0)
+        return;
+    const struct table_entry *entry = likely_entry(t, t->expected[3]);
+    if (entry && !entry->hashed) {
+        __builtin_prefetch(entry->text);
+        __builtin_prefetch(entry->text + entry->size);
+    }
+    __builtin_prefetch(likely_entry(t, t->expected[1]));
+    memmove(t->expected + 1, t->expected, 3 * sizeof *t->expected);
+    t->expected[0] = table_hash(t, name);
+    __builtin_prefetch(&t->slots.at[t->expected[0] & (t->slots.count - 1)]);
+}
+
 void table_replace(struct memory *m, struct table *t, uint32_t id, struct sprof42_name name) {
     table_store(m, t, name, &t->entries.at[id]);
 }

@@ -24,6 +24,7 @@ struct table {
     VECTOR(byte_list) chunks; /* copies of the strings, which never move */
     bool borrow;              /* the strings outlive the table, so are not copied */
     uint64_t seed;
+    uint32_t expected[4]; /* the hashes of the latest names given to table_expect() */
 };
 
 static inline struct sprof42_name table_get(const struct table *t, uint32_t id) {
@@ -38,6 +39,8 @@ INTERNAL uint32_t table_intern(struct memory *m, struct table *t, struct sprof42
 /* For a name that is known to be new. */
 INTERNAL uint32_t table_append(struct memory *m, struct table *t, struct sprof42_name name);
 INTERNAL uint32_t table_find(struct memory *m, struct table *t, struct sprof42_name name);
+/* A hint that the name will be looked up some five calls from now. It changes no result. */
+INTERNAL void table_expect(struct table *t, struct sprof42_name name);
 /* Gives an id another name, which is new. Look-ups miss it until table_reindex(). */
 INTERNAL void table_replace(struct memory *m, struct table *t, uint32_t id,
                             struct sprof42_name name);

@@ -25,17 +25,17 @@ INTERNAL void judge_tables(struct decoder *d, bool damaged);
 INTERNAL void index_table_free(struct memory *m, struct index_table *t);
 
 /* An index that refers to an entry without making use of it, as in an offset table. */
-static inline uint32_t read_key(struct decoder *d, struct cursor *c, const struct index_table *t,
-                                const char *field) {
+HOT uint32_t read_key(struct decoder *d, struct cursor *c, const struct index_table *t,
+                      const char *field) {
     const uint8_t *start = c->pos;
     uint64_t index = cursor_number(c, field);
-    if (index < t->ids.count && t->ids.at[index] != NONE && !(c->tracing | c->failed))
-        return t->ids.at[index];
+    if (index < t->direct && !(c->tracing | c->failed))
+        return (uint32_t)index;
     return index_resolve(d, c, t, start, (struct sprof42_field){.name = field, .value = index});
 }
 
-static inline uint32_t read_index(struct decoder *d, struct cursor *c, struct index_table *t,
-                                  const char *field) {
+HOT uint32_t read_index(struct decoder *d, struct cursor *c, struct index_table *t,
+                        const char *field) {
     uint32_t id = read_key(d, c, t, field);
     if (id != NONE)
         t->used.at[id] = true;
@@ -59,8 +59,7 @@ INTERNAL void report_range(struct decoder *d, struct cursor *c, const uint8_t *s
                            const char *field, uint64_t value, uint32_t limit);
 
 /* A number up to `limit`, which is MAX_LINE or UINT32_MAX. A larger one spoils the item. */
-static inline uint32_t read_bounded(struct decoder *d, struct cursor *c, const char *field,
-                                    uint32_t limit) {
+HOT uint32_t read_bounded(struct decoder *d, struct cursor *c, const char *field, uint32_t limit) {
     const uint8_t *start = c->pos;
     uint64_t value = cursor_uleb(c, field);
     if (value > limit)
@@ -68,7 +67,7 @@ static inline uint32_t read_bounded(struct decoder *d, struct cursor *c, const c
     return (uint32_t)value;
 }
 
-static inline struct sprof42_location read_location(struct decoder *d, struct cursor *c) {
+HOT struct sprof42_location read_location(struct decoder *d, struct cursor *c) {
     struct sprof42_location location;
     location.line = read_bounded(d, c, "line", MAX_LINE);
     location.discriminator = read_bounded(d, c, "discriminator", UINT32_MAX);

@@ -16,7 +16,7 @@ void report_range(struct decoder *d, struct cursor *c, const uint8_t *start, con
     d->spoiled = true;
 }
 
-static inline void read_targets(struct decoder *d, struct cursor *c, bool vtables) {
+HOT void read_targets(struct decoder *d, struct cursor *c, bool vtables) {
     size_t count = cursor_count(c, vtables ? "vtable_count" : "target_count", MIN_TARGET);
     for (size_t i = 0; i < count && cursor_ok(c); i++) {
         struct place place = cursor_place(c, c->pos);
@@ -26,7 +26,7 @@ static inline void read_targets(struct decoder *d, struct cursor *c, bool vtable
     }
 }
 
-static inline void read_records(struct decoder *d, struct cursor *c, bool vtables) {
+HOT void read_records(struct decoder *d, struct cursor *c, bool vtables) {
     size_t count = vtables ? cursor_count(c, "vtable_site_count", MIN_VTABLE_SITE)
                            : cursor_count(c, "record_count", MIN_RECORD);
     for (size_t i = 0; i < count && cursor_ok(c); i++) {

@@ -24,8 +24,8 @@ void write_summary(const struct encoder *e, struct output *o) {
         output_uleb(o, e->layout->summary.at[i]);
 }
 
-static inline void write_records(const struct encoder *e, struct output *o, uint32_t first,
-                                 uint32_t count, bool vtables) {
+HOT void write_records(const struct encoder *e, struct output *o, uint32_t first, uint32_t count,
+                       bool vtables) {
     const struct store *s = &e->profile->store;
     output_uleb(o, count);
     for (uint32_t r = first; r < first + count; r++) {

@@ -21,6 +21,7 @@ struct index_table {
     number_list offsets; /* by index */
     byte_list used;      /* by id */
     uint32_t unit;       /* of its places */
+    size_t direct;       /* indices below this are their own ids, as all are without repeats */
     bool unsorted;
 };
 

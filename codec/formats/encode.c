@@ -73,7 +73,10 @@ static void encode_projected(struct encoder *e, struct output *o) {
     e->profile = copy;
     e->memory = e->findings->memory = o->memory = &copy->memory;
     profile_append(copy, original, 1, drop, NULL);
-    normalize(copy, e->findings, e->format == SPROF42_GCOV2 ? COMBINE_BY_NAME : 0);
+    /* Cutting down contexts or discriminators makes repeats. */
+    if (!(e->flags & SPROF42_ENCODE_PRESERVE) ||
+        e->features & drop & (SPROF42_CONTEXTS | SPROF42_WIDE_DISCRIMINATORS))
+        normalize(copy, e->findings, e->format == SPROF42_GCOV2 ? COMBINE_BY_NAME : 0);
     e->features = profile_features(copy);
     if (!copy->memory.failed)
         encode_planned(e, o);

@@ -47,8 +47,13 @@ static void judge_flags(struct ext_reader *r) {
     judge_flag(r, of[SECTION_SUMMARY], SUMMARY_FLAG_PREINLINED, features & SPROF42_PREINLINED,
                "pre-inlined");
     judge_flag(r, of[SECTION_NAMES], NAMES_FLAG_FIXED, hashed, "fixed-length");
+    bool unique = has_unique_linkage_name(r->d);
     if (!hashed)
-        judge_flag(r, of[SECTION_NAMES], NAMES_FLAG_UNIQ, has_unique_linkage_name(r->d), "uniq");
+        judge_flag(r, of[SECTION_NAMES], NAMES_FLAG_UNIQ, unique, "uniq");
+    decoder_note(r->d, TRAIT_EXT_UNIQ_UNFLAGGED,
+                 unique && !(ext_flags(r, SECTION_NAMES) & NAMES_FLAG_UNIQ));
+    decoder_note(r->d, TRAIT_EXT_PREINLINED_UNFLAGGED,
+                 features & SPROF42_PREINLINED && !(r->summary_flags & SUMMARY_FLAG_PREINLINED));
     judge_flag(r, of[SECTION_METADATA], METADATA_FLAG_CHECKSUMS, features & SPROF42_PROBES,
                "checksum");
     judge_flag(r, of[SECTION_METADATA], METADATA_FLAG_ATTRIBUTES,

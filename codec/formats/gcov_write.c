@@ -13,7 +13,7 @@ void gcov_plan(struct encoder *e, struct layout *layout) {
     for (size_t i = 0; i < layout->names.count; i++)
         layout->names_length +=
             1 + gcov_name_words(spell_name(e, layout->names.at[i], digits).size);
-    /* The profile was just rebuilt, so its arrays hold nothing unused. An inlinee has one word
+    /* The profile is a fresh copy, so its arrays hold nothing unused. An inlinee has one word
      * more than a body, its location; a function has its head instead. */
     layout->functions_length =
         (uint32_t)(1 + (GCOV_HEAD_WORDS - 1) * s->functions.count +

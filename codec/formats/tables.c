@@ -3,9 +3,10 @@
 
 void index_table_add(struct decoder *d, struct index_table *t, uint32_t id, struct place place) {
     t->unit = place.unit;
+    bool direct = id == t->ids.count && id == t->direct;
     if ((id == NONE || COVER(d->memory, t->used, (size_t)id + 1)) &&
         PUSH(d->memory, t->offsets, place.offset))
-        (void)PUSH(d->memory, t->ids, id);
+        t->direct += PUSH(d->memory, t->ids, id) && direct;
 }
 
 uint32_t add_in_order(struct decoder *d, struct table *t, bool *unsorted, struct sprof42_name name,

@@ -75,7 +75,7 @@ static uint64_t judge_number(struct scanner *s, const char *start, const char *w
     return value;
 }
 
-static inline uint64_t scan_number(struct scanner *s, const char *what, uint64_t limit) {
+HOT uint64_t scan_number(struct scanner *s, const char *what, uint64_t limit) {
     const char *start = s->pos, *pos = start;
     uint64_t value = 0;
     for (; pos < s->end && is_digit(*pos); pos++)

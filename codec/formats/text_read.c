@@ -1,6 +1,11 @@
 /* Cuts text into lines, and gives each to the body that its indentation selects. */
 #include "formats/text.h"
 
+enum {
+    LINES_AHEAD = 32,
+    LONG_LINE = 20
+};
+
 /* What the lines of one open body have been so far. */
 struct text_level {
     uint64_t last_location;
@@ -245,12 +250,37 @@ static void text_line(struct text_reader *r, const char *start, const char *end)
         text_content_line(r, (size_t)(first - start), end);
 }
 
+/* Lines are found some way ahead of being read, so that their names can be fetched meanwhile. */
+struct line_queue {
+    const char *ends[LINES_AHEAD];
+    const char *next, *file_end;
+};
+
+/* Finds one more line, and hints at its last name, as most long lines are "1: name:2". */
+static const char *queue_line(struct line_queue *q, struct table *names) {
+    const char *start = q->next, *end = find_byte(start, q->file_end, '\n'), *colon = end;
+    q->next = end + (end < q->file_end);
+    if (end - start < LONG_LINE)
+        return end;
+    while (start < colon && *start <= ':')
+        start++;
+    while (start < colon && *--colon != ':')
+        ;
+    if (start < colon)
+        table_expect(names, (struct sprof42_name){start, (size_t)(colon - start), 0});
+    return end;
+}
+
 static void text_lines(struct text_reader *r, const char *pos, const char *file_end) {
     struct decoder *d = r->d;
     r->next_nul = find_byte(pos, file_end, '\0');
     r->next_return = find_byte(pos, file_end, '\r');
+    struct line_queue queue = {.next = pos, .file_end = file_end};
+    for (size_t i = 1; i <= LINES_AHEAD; i++)
+        queue.ends[i % LINES_AHEAD] = queue_line(&queue, &d->profile->names);
     for (uint32_t number = 1; pos < file_end && !d->memory->failed; number++) {
-        const char *feed = find_byte(pos, file_end, '\n');
+        const char *feed = queue.ends[number % LINES_AHEAD];
+        queue.ends[number % LINES_AHEAD] = queue_line(&queue, &d->profile->names);
         r->s = (struct scanner){d, pos, pos, feed, {1, number}, RULE_TEXT_SYNTAX, false};
         const char *end = text_judge_bytes(r, feed, file_end);
         if (end) {

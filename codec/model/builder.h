@@ -48,8 +48,8 @@ static inline void builder_leave(struct builder *b) {
     b->open.path.count--;
 }
 
-static inline void builder_record(struct builder *b, struct sprof42_location location,
-                                  uint64_t count, bool vtable_site, struct place place) {
+HOT void builder_record(struct builder *b, struct sprof42_location location, uint64_t count,
+                        bool vtable_site, struct place place) {
     struct memory *m = &b->profile->memory;
     struct store *s = &b->profile->store;
     if (!RESERVE(m, s->records, 1) || !RESERVE(m, b->record_origins, 1))
