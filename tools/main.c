@@ -3,9 +3,11 @@
 #include "support/progress.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct command {
     const char *name;
@@ -76,7 +78,18 @@ static int run(int argc, char **argv) {
     usage_error("unknown command '%s'", argv[0]);
 }
 
+/* Otherwise an output file could take the place of a closed stream, and receive its messages. Each
+ * is opened the wrong way round, so that using it still fails. */
+static bool occupy_standard_streams(void) {
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", fd ? O_RDONLY : O_WRONLY) != fd)
+            return false;
+    return true;
+}
+
 int main(int argc, char **argv) {
+    if (!occupy_standard_streams())
+        return EXIT_TROUBLE;
     /* Past `ulimit -f`, a write then fails like any other. */
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);

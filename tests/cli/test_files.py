@@ -78,6 +78,11 @@ class Output(cli.Case):
                 done = subprocess.run([SPROF42, *words], stdout=full, stderr=subprocess.PIPE)
             self.assertEqual((done.returncode, done.stderr.count(b"cannot write")), (2, 1), words)
 
+    def test_warnings_stay_out_of_the_output_when_standard_error_is_closed(self):
+        path, flagged = self.tmp / "out", CASES / "binary/ext-flags.afdo"
+        self.ok("sh", "-c", '"$@" 2>&-', "sh", SPROF42, "convert", flagged, "--to=text", "--lossy", "-o", path)
+        self.assert_only(path, self.convert(flagged, "text", "--lossy"))
+
     def test_a_fifo_is_written_and_not_replaced(self):
         os.mkfifo(self.tmp / "fifo")
         with open(os.open(self.tmp / "fifo", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:

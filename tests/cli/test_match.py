@@ -100,6 +100,11 @@ class Binaries(Match):
         self.assertEqual(list(missing), ["mix", "variable", "__libc_start_main"])
         self.assertIn("inlined", missing["mix"])
 
+    def test_a_local_inlined_function_in_cplusplus(self):
+        for compiler in ("g++", "clang++-22"):
+            missing = self.match(profile(_ZL3mixi=2, _ZL3maxi=1), "--binary", self.build(compiler, "-g", "-xc++"))[1]
+            self.assertEqual(list(missing), ["_ZL3maxi"], compiler)
+
     def test_stripped(self):
         share, missing = self.match(profile(work=3, local=1), "--binary", self.build("gcc", "-s", "-rdynamic"))
         self.assertEqual(share, 75)

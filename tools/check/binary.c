@@ -14,6 +14,13 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
+static bool is_cplusplus(Dwarf_Die *function) {
+    Dwarf_Die unit;
+    int language = dwarf_srclang(dwarf_diecu(function, &unit, NULL, NULL));
+    return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_11 ||
+           language == DW_LANG_C_plus_plus_14;
+}
+
 static int add_inlined(Dwarf_Die *function, void *program) {
     Dwarf_Attribute attribute;
     if (!dwarf_hasattr(function, DW_AT_inline))
@@ -23,8 +30,9 @@ static int add_inlined(Dwarf_Die *function, void *program) {
     if (!name)
         name =
             dwarf_formstring(dwarf_attr_integrate(function, DW_AT_MIPS_linkage_name, &attribute));
-    if (!name)
-        name = dwarf_diename(function);
+    /* GCC gives no linkage name to a C++ function that is local to its file. */
+    if (!name && (name = dwarf_diename(function)) && is_cplusplus(function))
+        program_add_unmangled(program, sprof42_name_of(name));
     if (name)
         program_add_function(program, sprof42_name_of(name));
     return DWARF_CB_OK;

@@ -72,11 +72,12 @@ static bool has_stem(const struct program *program, enum program_key key,
 
 static enum fate look_up(const struct matcher *matcher, const struct tally *tally) {
     const struct program *program = matcher->program;
+    struct sprof42_name name = sprof42_profile_name(matcher->profile, tally->name);
     if (program_find(program, KEY_FUNCTION, tally->md5) ||
         program_find(program, matcher->strips_uniq ? KEY_WITHOUT_UNIQ : KEY_WITH_UNIQ,
                      tally->md5) ||
-        (matcher->strips_profile_names &&
-         has_stem(program, KEY_FUNCTION, sprof42_profile_name(matcher->profile, tally->name))))
+        (matcher->strips_profile_names && has_stem(program, KEY_FUNCTION, name)) ||
+        (name.text && has_stem(program, KEY_UNMANGLED, name_identifier(name))))
         return FATE_FOUND;
     if (!program_find(program, KEY_CLONE, tally->md5) &&
         !program_find(program, KEY_WITH_UNIQ, tally->md5))

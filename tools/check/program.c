@@ -31,8 +31,7 @@ struct sprof42_name name_stem(struct sprof42_name name) {
     return up_to(name, find(name, "."));
 }
 
-/* "foo" for "_Z3fooi", "_ZL3fooi" and "_ZN2ns3fooEi"; empty for other names. */
-static struct sprof42_name source_name(struct sprof42_name name) {
+struct sprof42_name name_identifier(struct sprof42_name name) {
     struct sprof42_name last = {.text = ""};
     if (name.size < 3 || memcmp(name.text, "_Z", 2) != 0)
         return last;
@@ -92,9 +91,13 @@ void program_add_function(void *program, struct sprof42_name name) {
         add(to, suffix ? KEY_WITHOUT_UNIQ : KEY_FUNCTION, stem, name);
     if (stem.size < name.size)
         add(to, suffix || is_clone(name) ? KEY_CLONE : KEY_FUNCTION, name, name);
-    struct sprof42_name identifier = source_name(name);
+    struct sprof42_name identifier = name_identifier(name);
     if (identifier.size)
         add(to, KEY_SOURCE_NAME, identifier, name);
+}
+
+void program_add_unmangled(struct program *program, struct sprof42_name identifier) {
+    add(program, KEY_UNMANGLED, identifier, identifier);
 }
 
 void program_add_descriptor(struct program *program, uint64_t md5, uint64_t checksum) {

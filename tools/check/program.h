@@ -10,6 +10,7 @@ enum program_key {
     KEY_WITH_UNIQ,    /* a name up to the end of its .__uniq.N */
     KEY_WITHOUT_UNIQ, /* the same without that suffix */
     KEY_SOURCE_NAME,  /* the identifier in a mangled name */
+    KEY_UNMANGLED,    /* an inlined C++ function of which only the identifier is known */
     KEY_DESCRIPTOR,   /* a probe descriptor */
 };
 
@@ -35,6 +36,7 @@ void program_free(struct program *program);
 
 /* For the two readers: add everything, then sort. */
 void program_add_function(void *program, struct sprof42_name name);
+void program_add_unmangled(struct program *program, struct sprof42_name identifier);
 void program_add_descriptor(struct program *program, uint64_t md5, uint64_t checksum);
 void program_sort(struct program *program);
 
@@ -48,5 +50,7 @@ bool name_looks_demangled(struct sprof42_name name);
 bool name_has_uniq(struct sprof42_name name);
 /* Up to the first dot: "foo" for "foo.isra.0". */
 struct sprof42_name name_stem(struct sprof42_name name);
+/* "foo" for "_Z3fooi", "_ZL3fooi" and "_ZN2ns3fooEi"; empty for other names. */
+struct sprof42_name name_identifier(struct sprof42_name name);
 
 #endif

@@ -97,6 +97,8 @@ int input_read(const char *path, uint64_t limit, struct input *input) {
 }
 
 const char *input_error_text(int error) {
+    if (error == ENOMEM)
+        return "out of memory";
     return error == EALREADY ? "standard input can be read only once" : strerror(error);
 }
 
