@@ -41,12 +41,27 @@ static inline int compare_numbers(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
 }
 
+static inline uint64_t load_u64le(const void *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
+}
+
+/* For looking at eight bytes at once. A word with marks is not 0. */
+#define EACH_BYTE(byte) (UINT64_MAX / 255 * (byte))
+
+static inline unsigned first_marked_byte(uint64_t marks) {
+    return (unsigned)__builtin_ctzll(marks) / 8;
+}
+
 static inline bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
 }
 
+/* The prefix is not empty. */
 static inline bool has_prefix(const void *bytes, size_t size, const char *prefix) {
-    return size >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
+    return size > 0 && *(const char *)bytes == *prefix && size >= strlen(prefix) &&
+           memcmp(bytes, prefix, strlen(prefix)) == 0;
 }
 
 #endif

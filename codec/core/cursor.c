@@ -1,12 +1,16 @@
 #include "core/cursor.h"
 
 struct cursor cursor_over(struct findings *f, const uint8_t *data, size_t size) {
-    return (struct cursor){.base = data,
-                           .pos = data,
-                           .end = data + size,
-                           .findings = f,
-                           .section = NONE,
-                           .tracing = f->options.on_field};
+    struct cursor c = {
+        .base = data, .findings = f, .section = NONE, .tracing = f->options.on_field};
+    cursor_seek(&c, data, data + size);
+    return c;
+}
+
+void cursor_seek(struct cursor *c, const uint8_t *pos, const uint8_t *end) {
+    c->pos = pos;
+    c->end = end;
+    c->quick_end = c->tracing || cursor_left(c) < 8 ? pos : end - 7;
 }
 
 void cursor_stop(struct cursor *c) {
@@ -39,7 +43,7 @@ void cursor_trace(const struct cursor *c, const uint8_t *start, struct sprof42_f
     c->findings->options.on_field(c->findings->options.context, &field);
 }
 
-uint64_t cursor_long_number(struct cursor *c, const char *field) {
+uint64_t cursor_number(struct cursor *c, const char *field) {
     const uint8_t *start = c->pos;
     uint64_t value = 0;
     for (unsigned shift = 0; c->pos < c->end; shift += 7) {
@@ -62,6 +66,13 @@ uint64_t cursor_long_number(struct cursor *c, const char *field) {
     }
     cursor_cut_short(c, start, field);
     return 0;
+}
+
+uint64_t cursor_traced_number(struct cursor *c, const char *field) {
+    const uint8_t *start = c->pos;
+    uint64_t value = cursor_number(c, field);
+    cursor_trace(c, start, (struct sprof42_field){.name = field, .value = value});
+    return value;
 }
 
 bool cursor_holds(struct cursor *c, const uint8_t *start, const char *field, uint64_t count,

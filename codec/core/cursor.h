@@ -8,6 +8,7 @@
 struct cursor {
     const uint8_t *base; /* offset 0: the file, or an inflated payload */
     const uint8_t *pos, *end;
+    const uint8_t *quick_end; /* before it, 8 bytes can be loaded and no trace is wanted */
     struct findings *findings;
     uint32_t section; /* its table entry, or NONE */
     uint32_t unit;    /* of its places */
@@ -23,7 +24,11 @@ INTERNAL void cursor_stop(struct cursor *c);
 /* Tells the caller's trace of the field from `start` to the position. */
 INTERNAL void cursor_trace(const struct cursor *c, const uint8_t *start,
                            struct sprof42_field field);
-INTERNAL uint64_t cursor_long_number(struct cursor *c, const char *field);
+/* Confines the cursor to [pos, end). */
+INTERNAL void cursor_seek(struct cursor *c, const uint8_t *pos, const uint8_t *end);
+/* A ULEB128 number that is not traced. */
+INTERNAL uint64_t cursor_number(struct cursor *c, const char *field);
+INTERNAL uint64_t cursor_traced_number(struct cursor *c, const char *field);
 /* Fails, at `start`, unless the bytes left could hold `count` items of at least `each` bytes. */
 INTERNAL bool cursor_holds(struct cursor *c, const uint8_t *start, const char *field,
                            uint64_t count, size_t each);
@@ -48,33 +53,34 @@ static inline struct place cursor_place(const struct cursor *c, const uint8_t *a
     return (struct place){(uint64_t)(at - c->base), c->unit};
 }
 
-/* A ULEB128 number that is not traced. */
-HOT uint64_t cursor_number(struct cursor *c, const char *field) {
-    /* Nearly all numbers take one to three bytes and break no rule. */
-    if (cursor_left(c) >= 3) {
-        uint64_t first = c->pos[0], second = c->pos[1], third = c->pos[2];
-        if (first < 0x80) {
-            c->pos += 1;
-            return first;
-        }
-        if (second - 1 < 0x7f) {
-            c->pos += 2;
-            return first - 0x80 + (second << 7);
-        }
-        if (second && third - 1 < 0x7f) {
-            c->pos += 3;
-            return first - 0x80 + ((second - 0x80) << 7) + (third << 14);
-        }
+/* Takes a ULEB128 number of up to 8 bytes that breaks no rule, as nearly all are. */
+HOT bool cursor_short_number(struct cursor *c, uint64_t *value) {
+    const uint8_t *p = c->pos;
+    if (p >= c->quick_end)
+        return false;
+    if (*p < 0x80) {
+        *value = *p;
+        c->pos = p + 1;
+        return true;
     }
-    return cursor_long_number(c, field);
+    uint64_t word = load_u64le(p), stops = ~word & EACH_BYTE(0x80);
+    if (!stops)
+        return false;
+    unsigned last = first_marked_byte(stops);
+    if (p[last] == 0)
+        return false;
+    /* Keep the bytes up to the first stop, and close the gaps between their 7-bit groups. */
+    word &= (stops ^ (stops - 1)) & EACH_BYTE(0x7f);
+    word -= (word & UINT64_C(0x7f007f007f007f00)) / 2;
+    word = (word & UINT64_C(0x00003fff00003fff)) | (word & UINT64_C(0x3fff00003fff0000)) >> 2;
+    *value = (word & 0x0fffffff) | (word >> 32) << 28;
+    c->pos = p + last + 1;
+    return true;
 }
 
 HOT uint64_t cursor_uleb(struct cursor *c, const char *field) {
-    const uint8_t *start = c->pos;
-    uint64_t value = cursor_number(c, field);
-    if (c->tracing)
-        cursor_trace(c, start, (struct sprof42_field){.name = field, .value = value});
-    return value;
+    uint64_t value;
+    return cursor_short_number(c, &value) ? value : cursor_traced_number(c, field);
 }
 
 /* The length of a list whose items take at least `each` bytes; 0 if the bytes left are too few. */

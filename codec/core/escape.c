@@ -32,12 +32,13 @@ static size_t printable_length(const uint8_t *bytes, size_t size) {
 }
 
 size_t printable_prefix(const char *bytes, size_t size) {
-    const uint64_t ones = UINT64_MAX / 255;
+
     size_t at = 0;
-    /* Eight bytes at a time while all are from 0x20 to 0x7e. */
-    for (uint64_t word; at + sizeof word <= size; at += sizeof word) {
-        memcpy(&word, bytes + at, sizeof word);
-        if ((word | (word - 0x20 * ones) | (word + ones)) & 0x80 * ones)
+    /* Eight bytes at a time while all are from 0x20 to 0x7e; the last eight overlap. */
+    for (size_t next; size >= 8 && at < size; at = next + 8) {
+        next = at < size - 8 ? at : size - 8;
+        uint64_t word = load_u64le(bytes + next);
+        if ((word | (word - EACH_BYTE(0x20)) | (word + EACH_BYTE(1))) & EACH_BYTE(0x80))
             break;
     }
     for (size_t length; at < size; at += length) {

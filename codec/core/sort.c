@@ -65,13 +65,20 @@ static void sort_by_radix(struct keyed *items, size_t count, struct keyed *spare
         memcpy(items, from, count * sizeof *items);
 }
 
+static inline size_t ordered_end(const struct keyed *items, size_t first, size_t end) {
+    size_t at = first + 1;
+    while (at < end && !keyed_less(items[at], items[at - 1]))
+        at++;
+    return at;
+}
+
 static void sort_range(struct memory *m, keyed_list *list, size_t first, size_t end) {
-    size_t count = end - first, ordered = first + 1;
-    while (ordered < end && !keyed_less(list->at[ordered], list->at[ordered - 1]))
-        ordered++;
+    size_t count = end - first, ordered = ordered_end(list->at, first, end);
     if (ordered >= end || !RESERVE(m, *list, count))
         return;
-    if (count < RADIX_FROM)
+    if (ordered_end(list->at, ordered, end) >= end) /* two sorted lists, as in every merge */
+        merge_runs(list->at + first, ordered - first, count, list->at + list->count);
+    else if (count < RADIX_FROM)
         sort_by_merging(list->at + first, count, list->at + list->count);
     else
         sort_by_radix(list->at + first, count, list->at + list->count);

@@ -28,8 +28,10 @@ INTERNAL void index_table_free(struct memory *m, struct index_table *t);
 HOT uint32_t read_key(struct decoder *d, struct cursor *c, const struct index_table *t,
                       const char *field) {
     const uint8_t *start = c->pos;
-    uint64_t index = cursor_number(c, field);
-    if (index < t->direct && !(c->tracing | c->failed))
+    uint64_t index;
+    if (!cursor_short_number(c, &index))
+        index = cursor_number(c, field);
+    else if (index < t->direct)
         return (uint32_t)index;
     return index_resolve(d, c, t, start, (struct sprof42_field){.name = field, .value = index});
 }

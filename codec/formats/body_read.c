@@ -18,7 +18,7 @@ void report_range(struct decoder *d, struct cursor *c, const uint8_t *start, con
 
 HOT void read_targets(struct decoder *d, struct cursor *c, bool vtables) {
     size_t count = cursor_count(c, vtables ? "vtable_count" : "target_count", MIN_TARGET);
-    for (size_t i = 0; i < count && cursor_ok(c); i++) {
+    for (size_t i = 0; i < count && !c->failed; i++) {
         struct place place = cursor_place(c, c->pos);
         uint32_t name = read_index(d, c, &d->names, "name_index");
         uint64_t samples = cursor_uleb(c, "count");
@@ -29,7 +29,7 @@ HOT void read_targets(struct decoder *d, struct cursor *c, bool vtables) {
 HOT void read_records(struct decoder *d, struct cursor *c, bool vtables) {
     size_t count = vtables ? cursor_count(c, "vtable_site_count", MIN_VTABLE_SITE)
                            : cursor_count(c, "record_count", MIN_RECORD);
-    for (size_t i = 0; i < count && cursor_ok(c); i++) {
+    for (size_t i = 0; i < count && !c->failed; i++) {
         struct place place = cursor_place(c, c->pos);
         struct sprof42_location location = read_location(d, c);
         uint64_t samples = vtables ? 0 : cursor_uleb(c, "count");

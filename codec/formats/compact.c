@@ -15,7 +15,8 @@ static bool split_off_table(struct decoder *d, struct cursor *c, struct cursor *
         return false;
     }
     *table = *c;
-    c->end = table->pos = c->base + position;
+    cursor_seek(table, c->base + position, c->end);
+    cursor_seek(c, c->pos, table->pos);
     return true;
 }
 

@@ -56,12 +56,12 @@ static const struct fact {
     {TRAIT_VTABLES, 220, 220, false, "vtable counts, which in text it takes for inlinees"},
     {TRAIT_FS, 140, 220, false, "the flow-sensitive flag"},
     {TRAIT_PARTIAL, 110, 220, false, "the partial flag"},
-    {TRAIT_PREINLINED, 140, 220, false, "a pre-inlined profile"},
+    {TRAIT_PREINLINED, 130, 220, false, "a pre-inlined profile"},
     {TRAIT_EMPTY_NAME, 38, 220, false, "an empty name"},
 
     {TRAIT_TEXT_SPACES_LINE, 170, 220, false, "a line of only spaces"},
     {TRAIT_TEXT_ODD_TARGET, 70, 220, false, "a call target with a space or colon in its name"},
-    {TRAIT_TEXT_CONTEXTS, 130, 220, false, "contexts"},
+    {TRAIT_TEXT_CONTEXTS, 120, 220, false, "contexts"},
     {TRAIT_TEXT_CHECKSUM_LINE, 120, 220, false, "a !CFGChecksum line"},
     {TRAIT_TEXT_ATTRIBUTES_LINE, 130, 220, false, "an !Attributes line"},
     {TRAIT_TEXT_FLAT_LINE, 200, 220, false, "a !Flat line"},
@@ -80,6 +80,8 @@ static const struct fact {
     {TRAIT_EXT_NESTED_METADATA, 140, 220, false, "metadata with nested lists"},
     {TRAIT_EXT_PLAIN_METADATA, 120, 130, false, "metadata without nested lists"},
     {TRAIT_EXT_ATTRIBUTES_FLAG, 130, 220, false, "metadata with attributes"},
+    {TRAIT_EXT_UNIQ_UNFLAGGED, 100, 120, false, "names with .__uniq. but no uniq flag"},
+    {TRAIT_EXT_PREINLINED_UNFLAGGED, 130, 130, false, "attribute 2 without the pre-inlined flag"},
     {TRAIT_EXT_VTABLES_FLAG, 220, 220, false, "bodies that end with vtable counts"},
 
     {TRAIT_GCOV_TARGETS, 50, 220, true, "call targets in the GCC format"},
@@ -153,7 +155,7 @@ bool consumer_judge(const struct sprof42_consumer *consumer, uint64_t traits, st
         reads = false;
         if (f)
             report(f, is_format ? RULE_PORT_FORMAT : RULE_PORT_FEATURE, NO_PLACE, "%s %s %s (%s)%s",
-                   consumer->name, is_format ? "does not read" : "rejects or misreads", fact->what,
+                   consumer->name, is_format ? "does not read" : "does not rightly read", fact->what,
                    fact_readers(fact).text, advice);
         if (is_format)
             break;

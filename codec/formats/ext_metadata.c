@@ -152,7 +152,7 @@ void meta_apply(struct ext_reader *r, uint32_t key, struct place place) {
                               (uint32_t)r->layout->metadata.count};
         if (d->keep)
             (void)PUSH(d->memory, r->layout->meta_order, order);
-        c.pos = c.base + meta->by_key.at[key] - 1;
+        cursor_seek(&c, c.base + meta->by_key.at[key] - 1, c.end);
         meta->by_key.at[key] = 0;
         read_meta_key(r, &c);
         read_meta_entry(r, &c, b->function.instance);

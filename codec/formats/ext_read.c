@@ -168,8 +168,8 @@ static uint32_t spelt_context(struct ext_reader *r, uint32_t id, struct place pl
         report(&d->findings, RULE_CONTEXT_SYNTAX, place,
                "the profile has the context flag and hashed names, expected a context table");
     } else if (!*known) {
-        struct scanner s = {d,     name.text,           name.text, name.text + name.size,
-                            place, RULE_CONTEXT_SYNTAX, false};
+        const char *end = name.text + name.size;
+        struct scanner s = {d, name.text, name.text, end, end, place, RULE_CONTEXT_SYNTAX, false};
         *known = scan_context(&s, &r->frames) + 1;
     }
     if (!*known)

@@ -109,8 +109,8 @@ void ext_inflate(struct ext_reader *r, struct cursor *c) {
                                             .coding = SPROF42_CODING_ZLIB,
                                             .value = plain,
                                             .inflated = payload->at});
-        c->base = c->pos = payload->at;
-        c->end = payload->at + plain;
+        c->base = payload->at;
+        cursor_seek(c, payload->at, payload->at + plain);
         c->unit = c->section + 1;
         return;
     }

@@ -13,6 +13,7 @@
 struct scanner {
     struct decoder *decoder;
     const char *start, *pos, *end;
+    const char *limit;   /* bytes up to here may be loaded, though those past `end` mean nothing */
     struct place origin; /* of `start` in text; of the whole string in a binary file */
     enum rule syntax;    /* what a wrong byte breaks */
     bool failed;

@@ -45,20 +45,20 @@ static bool is_letter(char byte) {
     return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
 }
 
-/* Judges the digits from `start` that are anything but a short, plain number up to `limit`. */
-static uint64_t judge_number(struct scanner *s, const char *start, const char *what,
-                             uint64_t limit) {
+static uint64_t scan_any_number(struct scanner *s, const char *what, uint64_t limit) {
     struct findings *f = &s->decoder->findings;
-    size_t size = (size_t)(s->pos - start);
+    const char *start = s->pos, *pos = start;
     uint64_t value = 0;
     bool overflow = false;
-    if (size == 0 || (s->pos < s->end && is_letter(*s->pos))) {
+    for (; scanner_digit_at(s, pos); pos++) {
+        overflow |= __builtin_mul_overflow(value, 10, &value);
+        overflow |= __builtin_add_overflow(value, (uint64_t)(*pos - '0'), &value);
+    }
+    size_t size = (size_t)(pos - start);
+    s->pos = pos;
+    if (size == 0 || (pos < s->end && is_letter(*pos))) {
         scanner_expected(s, start, what);
         return 0;
-    }
-    for (size_t i = 0; i < size; i++) {
-        value = count_multiply(value, 10, &overflow);
-        value = count_add(value, (uint64_t)(start[i] - '0'), &overflow);
     }
     if (overflow)
         report(f, RULE_NUM_OVERFLOW, scanner_place(s, start),
@@ -75,17 +75,25 @@ static uint64_t judge_number(struct scanner *s, const char *start, const char *w
     return value;
 }
 
+/* Nearly all numbers have at most seven digits and break no rule, and are taken in one piece. */
 HOT uint64_t scan_number(struct scanner *s, const char *what, uint64_t limit) {
-    const char *start = s->pos, *pos = start;
-    uint64_t value = 0;
-    for (; pos < s->end && is_digit(*pos); pos++)
-        value = value * 10 + (uint64_t)(*pos - '0');
-    s->pos = pos;
-    size_t size = (size_t)(pos - start);
-    if (size - 1 < 19 && value <= limit && (size == 1 || *start != '0') &&
-        (pos == s->end || *pos < 'A'))
-        return value;
-    return judge_number(s, start, what, limit);
+    const char *pos = s->pos;
+    if (s->limit - pos < 8)
+        return scan_any_number(s, what, limit);
+    uint64_t digits = load_u64le(pos) ^ EACH_BYTE('0');
+    uint64_t others = (digits | (digits + EACH_BYTE(6))) & EACH_BYTE(0xf0);
+    unsigned size = others ? first_marked_byte(others) : 0;
+    if (size == 0 || size > scanner_left(s) || (*pos == '0' && size > 1) || is_letter(pos[size]))
+        return scan_any_number(s, what, limit);
+    /* Join neighbouring digits, then pairs, then fours. */
+    uint64_t value = digits << 8 * (8 - size);
+    value = (value * 10 + (value >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    value = (value * 100 + (value >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    value = (value * 10000 + (value >> 32)) & UINT32_MAX;
+    if (value > limit)
+        return scan_any_number(s, what, limit);
+    s->pos = pos + size;
+    return value;
 }
 
 static void reject_negative_line(struct scanner *s) {

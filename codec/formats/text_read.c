@@ -2,6 +2,7 @@
 #include "formats/text.h"
 
 enum {
+    CLEAN_AHEAD = 4096,
     LINES_AHEAD = 32,
     LONG_LINE = 20
 };
@@ -20,7 +21,7 @@ struct text_reader {
     struct line line;
     frame_list frames;
     VECTOR(struct text_level) levels;
-    const char *next_nul, *next_return; /* at or after the current line; else the file's end */
+    const char *clean_end; /* from the current line up to here there is no NUL or CR */
     size_t skip_below;     /* a line at this depth was bad, so deeper ones have no body */
     size_t metadata_depth; /* of the last metadata line since a header or inlinee, or 0 */
     bool seen_content, seen_header;
@@ -184,17 +185,19 @@ static const char *find_byte(const char *pos, const char *end, char byte) {
 /* Gives the end of the line without its CR, or NULL if it holds a byte that none may. */
 static const char *text_judge_bytes(struct text_reader *r, const char *end, const char *file_end) {
     struct findings *f = &r->d->findings;
-    const char *nul = r->next_nul, *cr = r->next_return;
+    if (end <= r->clean_end)
+        return end;
+    const char *nul = find_byte(r->s.start, end, '\0'), *cr = find_byte(r->s.start, end, '\r');
     bool has_nul = nul < end, has_cr = cr < end, crlf = cr + has_cr == end && end < file_end;
-    if (has_nul) {
-        r->next_nul = find_byte(end, file_end, '\0');
+    if (has_nul)
         report(f, RULE_TEXT_ENCODING, scanner_place(&r->s, nul), "found a NUL byte, expected text");
-    }
-    if (has_cr) {
-        r->next_return = find_byte(end, file_end, '\r');
+    if (has_cr)
         report(f, crlf ? RULE_TEXT_CRLF : RULE_TEXT_LINE_END, scanner_place(&r->s, cr), "%s",
                crlf ? "the line ends with CRLF, expected LF"
                     : "found a carriage return (CR) alone, expected lines to end with LF or CRLF");
+    if (!has_nul && !has_cr) { /* the next lines are likely clean too, so search them all at once */
+        const char *horizon = file_end - end > CLEAN_AHEAD ? end + CLEAN_AHEAD : file_end;
+        r->clean_end = find_byte(end, find_byte(end, horizon, '\r'), '\0');
     }
     if (has_nul || (has_cr && !crlf))
         return NULL;
@@ -240,6 +243,9 @@ static void text_line(struct text_reader *r, const char *start, const char *end)
     const char *first = start, *last = end;
     while (last > first && (last[-1] == ' ' || last[-1] == '\t'))
         last--;
+    if (s->limit - first >= 8) /* the bit keeps the word from being 0 */
+        first += first_marked_byte((load_u64le(first) ^ EACH_BYTE(' ')) | UINT64_C(1) << 63);
+    first = first < last ? first : last;
     while (first < last && *first == ' ')
         first++;
     s->pos = first;
@@ -258,30 +264,34 @@ struct line_queue {
 
 /* Finds one more line, and hints at its last name, as most long lines are "1: name:2". */
 static const char *queue_line(struct line_queue *q, struct table *names) {
-    const char *start = q->next, *end = find_byte(start, q->file_end, '\n'), *colon = end;
+    const char *start = q->next, *end = find_byte(start, q->file_end, '\n');
     q->next = end + (end < q->file_end);
     if (end - start < LONG_LINE)
         return end;
-    while (start < colon && *start <= ':')
-        start++;
-    while (start < colon && *--colon != ':')
-        ;
-    if (start < colon)
-        table_expect(names, (struct sprof42_name){start, (size_t)(colon - start), 0});
+    /* From the first letter among 16 bytes to the last colon among 8. A wrong guess is harmless. */
+    uint64_t first = load_u64le(start) & EACH_BYTE(0x40),
+             second = load_u64le(start + 8) & EACH_BYTE(0x40);
+    uint64_t colons = load_u64le(end - 8) & EACH_BYTE(0x0a);
+    colons &= colons << 2;
+    if ((first | second) && colons) {
+        start += first ? first_marked_byte(first) : 8 + first_marked_byte(second);
+        const char *colon = end - 1 - __builtin_clzll(colons) / 8;
+        if (start < colon)
+            table_expect(names, (struct sprof42_name){start, (size_t)(colon - start), 0});
+    }
     return end;
 }
 
 static void text_lines(struct text_reader *r, const char *pos, const char *file_end) {
     struct decoder *d = r->d;
-    r->next_nul = find_byte(pos, file_end, '\0');
-    r->next_return = find_byte(pos, file_end, '\r');
+    r->clean_end = pos;
     struct line_queue queue = {.next = pos, .file_end = file_end};
     for (size_t i = 1; i <= LINES_AHEAD; i++)
         queue.ends[i % LINES_AHEAD] = queue_line(&queue, &d->profile->names);
     for (uint32_t number = 1; pos < file_end && !d->memory->failed; number++) {
         const char *feed = queue.ends[number % LINES_AHEAD];
         queue.ends[number % LINES_AHEAD] = queue_line(&queue, &d->profile->names);
-        r->s = (struct scanner){d, pos, pos, feed, {1, number}, RULE_TEXT_SYNTAX, false};
+        r->s = (struct scanner){d, pos, pos, feed, file_end, {1, number}, RULE_TEXT_SYNTAX, false};
         const char *end = text_judge_bytes(r, feed, file_end);
         if (end) {
             text_line(r, pos, end);

@@ -20,6 +20,8 @@ void builder_begin(struct builder *b, uint32_t context, uint64_t head) {
     b->first_record = s->records.count;
     b->first_target = s->targets.count;
     b->open.context = context;
+    b->last_owner = 0;
+    b->scattered = false;
     b->instance_places.count = b->target_places.count = b->record_origins.count = 0;
 }
 
@@ -71,10 +73,7 @@ void builder_close(struct builder *b) {
         s->instances.at[i].first_record = next;
         next += s->instances.at[i].record_count + s->instances.at[i].vtable_count;
     }
-    bool scattered = false;
-    for (size_t i = 1; i < b->record_origins.count; i++)
-        scattered |= b->record_origins.at[i].owner < b->record_origins.at[i - 1].owner;
-    if (scattered)
+    if (b->scattered)
         gather_records(b);
 }
 

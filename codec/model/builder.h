@@ -16,6 +16,8 @@ struct builder {
     struct chain open;
     struct sprof42_function function;
     size_t first_record, first_target;
+    uint32_t last_owner;
+    bool scattered; /* some record came after one of a later body */
     /* One for each item of the function. */
     VECTOR(struct place) instance_places, target_places;
     VECTOR(struct record_origin) record_origins;
@@ -55,6 +57,8 @@ HOT void builder_record(struct builder *b, struct sprof42_location location, uin
     if (!RESERVE(m, s->records, 1) || !RESERVE(m, b->record_origins, 1))
         return;
     uint32_t owner = 2 * (LAST(b->open.path) - b->function.instance) + vtable_site;
+    b->scattered |= owner < b->last_owner;
+    b->last_owner = owner;
     b->record_origins.at[b->record_origins.count++] =
         (struct record_origin){place.offset, place.unit, owner};
     s->records.at[s->records.count++] =

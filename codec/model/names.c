@@ -15,10 +15,7 @@ uint64_t sprof42_name_md5(struct sprof42_name name) {
     MD5Init(&state);
     MD5Update(&state, (const uint8_t *)name.text, name.size);
     MD5Final(digest, &state);
-    uint64_t hash = 0;
-    for (unsigned i = 0; i < sizeof hash; i++)
-        hash |= (uint64_t)digest[i] << 8 * i;
-    return hash;
+    return load_u64le(digest);
 }
 
 struct sprof42_name sprof42_profile_name(const struct sprof42_profile *profile, uint32_t name) {
@@ -65,19 +62,17 @@ static bool name_level_key(const void *names, uint32_t level, struct keyed *item
         *item = (struct keyed){name.text ? UINT64_MAX : name.md5, name.text != NULL, item->index};
         return true;
     }
-    uint8_t bytes[12] = {0};
-    size_t start = (level - 1) * sizeof bytes, left = name.size > start ? name.size - start : 0;
-    if (left >= sizeof bytes)
-        memcpy(bytes, name.text + start, sizeof bytes);
+    enum {
+        STEP = 12
+    };
+    uint8_t bytes[16] = {0};
+    size_t start = (size_t)(level - 1) * STEP, left = name.size > start ? name.size - start : 0;
+    if (left >= STEP)
+        memcpy(bytes, name.text + start, STEP);
     else if (left > 0)
         memcpy(bytes, name.text + start, left);
-    uint64_t key = 0;
-    uint32_t minor = 0;
-    for (unsigned i = 0; i < 8; i++)
-        key = key << 8 | bytes[i];
-    for (unsigned i = 8; i < 12; i++)
-        minor = minor << 8 | bytes[i];
-    *item = (struct keyed){key, minor, item->index};
+    item->key = __builtin_bswap64(load_u64le(bytes));
+    item->minor = __builtin_bswap32((uint32_t)load_u64le(bytes + 8));
     return left > 0;
 }
 

@@ -47,17 +47,6 @@ void sprof42_profile_free(struct sprof42_profile *profile) {
     memory_free(&m, profile, sizeof *profile);
 }
 
-static uint32_t metadata_features(const struct sprof42_instance *instance) {
-    uint32_t features = 0;
-    if (instance->checksum)
-        features |= instance->depth ? HAS_INLINEE_CHECKSUM : HAS_TOP_CHECKSUM | SPROF42_PROBES;
-    if (instance->attributes)
-        features |= SPROF42_ATTRIBUTES | (instance->depth ? HAS_INLINEE_ATTRIBUTES : 0);
-    if (instance->attributes & ATTRIBUTE_SHOULD_INLINE)
-        features |= SPROF42_PREINLINED | HAS_SHOULD_INLINE;
-    return features;
-}
-
 uint32_t instance_features(const struct sprof42_profile *p, uint32_t index, uint64_t *sum) {
     const struct store *s = &p->store;
     const struct sprof42_instance *instance = &s->instances.at[index];
@@ -72,8 +61,7 @@ uint32_t instance_features(const struct sprof42_profile *p, uint32_t index, uint
     FOR_EACH_INLINEE (child, s, index)
         total = count_add(total, s->instances.at[child].total, &saturated);
     *sum = total;
-    return metadata_features(instance) | (instance->vtable_count ? SPROF42_VTABLES : 0U) |
-           (total != instance->total ? SPROF42_TOTALS : 0U) |
+    return body_features(instance, total) |
            (discriminators > MAX_NARROW_DISCRIMINATOR ? SPROF42_WIDE_DISCRIMINATORS : 0U);
 }
 

@@ -87,6 +87,19 @@ static inline bool name_is_hashed(const struct sprof42_profile *p, uint32_t name
     return p->names.entries.at[name].hashed;
 }
 
+/* What instance_features() gives, wide discriminators aside, once the sum is known. */
+static inline uint32_t body_features(const struct sprof42_instance *body, uint64_t sum) {
+    uint32_t features =
+        (body->vtable_count ? SPROF42_VTABLES : 0U) | (sum != body->total ? SPROF42_TOTALS : 0U);
+    if (body->checksum)
+        features |= body->depth ? HAS_INLINEE_CHECKSUM : HAS_TOP_CHECKSUM | SPROF42_PROBES;
+    if (body->attributes)
+        features |= SPROF42_ATTRIBUTES | (body->depth ? HAS_INLINEE_ATTRIBUTES : 0);
+    if (body->attributes & ATTRIBUTE_SHOULD_INLINE)
+        features |= SPROF42_PREINLINED | HAS_SHOULD_INLINE;
+    return features;
+}
+
 static inline uint64_t location_key(struct sprof42_location location) {
     return (uint64_t)location.line << 32 | location.discriminator;
 }

@@ -3,25 +3,29 @@
 #include "model/combine.h"
 
 enum {
-    SMALL_COUNTS = 1 << 14
+    SMALL_COUNTS = 1 << 12
 };
 
 static const uint32_t standard_cutoffs[] = {10000,  100000, 200000, 300000, 400000, 500000,
                                             600000, 700000, 800000, 900000, 950000, 990000,
                                             999000, 999900, 999990, 999999};
 
-static inline void tally_count(struct memory *m, struct tally *t, uint64_t count,
-                               enum record_kind kind) {
-    if (count >= SMALL_COUNTS)
-        (void)PUSH(m, t->large, (struct keyed){~count, 0, kind});
-    else if (COVER(m, t->small, (size_t)(count + 1) * KIND_COUNT))
-        t->small.at[count * KIND_COUNT + kind]++;
+static void tally_records(struct memory *m, struct tally *t, const struct store *s, uint32_t first,
+                          uint32_t end, enum record_kind kind) {
+    for (uint32_t r = first; r < end; r++) {
+        uint64_t count = s->records.at[r].count;
+        if (count >= SMALL_COUNTS)
+            (void)PUSH(m, t->large, (struct keyed){~count, 0, kind});
+        else if (COVER(m, t->small, (size_t)(count + 1) * KIND_COUNT))
+            t->small.at[count * KIND_COUNT + kind]++;
+    }
 }
 
 void tally_function(struct memory *m, struct tally *t, const struct store *s,
                     struct sprof42_function function, bool attributes) {
     uint32_t end = function.instance + s->instances.at[function.instance].extent;
-    uint32_t duplicated_end = 0;
+    uint32_t duplicated_end = 0, run_first = 0, run_end = 0; /* adjacent records of one kind */
+    enum record_kind run_kind = KIND_TOP_LEVEL;
     t->functions++;
     if (function.head > t->max_head)
         t->max_head = function.head;
@@ -33,9 +37,14 @@ void tally_function(struct memory *m, struct tally *t, const struct store *s,
             duplicated_end = i + instance->extent;
         if (i < duplicated_end)
             kind = KIND_DUPLICATED;
-        for (uint32_t r = 0; r < instance->record_count; r++)
-            tally_count(m, t, s->records.at[instance->first_record + r].count, kind);
+        if (kind != run_kind || instance->first_record != run_end) {
+            tally_records(m, t, s, run_first, run_end, run_kind);
+            run_first = instance->first_record;
+            run_kind = kind;
+        }
+        run_end = instance->first_record + instance->record_count;
     }
+    tally_records(m, t, s, run_first, run_end, run_kind);
 }
 
 static void tally_contexts(struct sprof42_profile *p, struct tally *t) {

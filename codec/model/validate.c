@@ -107,25 +107,6 @@ static void validate_function_key(struct validator *v, struct place place) {
             validate_wide_discriminator(v, frames[i].location.discriminator, place);
 }
 
-static void count_items(struct validator *v) {
-    const struct builder *b = v->builder;
-    const struct store *s = &b->profile->store;
-    struct sprof42_info *info = v->info;
-    uint64_t samples = info->samples;
-    bool saturated = false;
-    info->functions++;
-    info->inlinees += b->instance_places.count - 1;
-    for (size_t i = 0; i < b->record_origins.count; i++) {
-        const struct sprof42_record *record = &s->records.at[b->first_record + i];
-        if (b->record_origins.at[i].owner & 1)
-            continue;
-        samples = count_add(samples, record->count, &saturated);
-        info->records++;
-        info->targets += record->target_count;
-    }
-    info->samples = samples;
-}
-
 void validate_function(struct validator *v) {
     struct builder *b = v->builder;
     struct sprof42_profile *p = b->profile;
@@ -148,7 +129,8 @@ void validate_function(struct validator *v) {
         validate_body(v, i);
     }
     path->count = 0;
-    count_items(v);
+    v->info->functions++;
+    v->info->inlinees += root->extent - 1;
     v->previous.exists = true;
     v->previous.total = root->total;
     v->previous.name = root->name;

@@ -41,6 +41,7 @@ void validate_wide_discriminator(struct validator *v, uint32_t value, struct pla
     struct findings *f = v->builder->findings;
     struct sprof42_probe probe;
     v->wide++;
+    v->builder->profile->derived |= SPROF42_WIDE_DISCRIMINATORS;
     if (sprof42_probe_decode(value, 22, &probe) && probe.index > 0 && probe.factor <= 100 &&
         (probe.type == SPROF42_PROBE_INDIRECT_CALL || probe.type == SPROF42_PROBE_DIRECT_CALL)) {
         v->packed++;
@@ -80,6 +81,7 @@ static void validate_targets(struct validator *v, const struct sprof42_record *r
     struct sprof42_profile *p = b->profile;
     const struct sprof42_target *targets = p->store.targets.at;
     uint32_t first = record->first_target, end = first + record->target_count;
+    v->info->targets += vtables ? 0 : record->target_count;
     for (uint32_t i = first; i < end && !vtables; i++)
         if (targets[i].count > UINT32_MAX)
             report_wide_count(v, targets[i].count, target_place(b, i));
@@ -141,15 +143,16 @@ static void report_unsorted_records(struct validator *v, uint32_t first, uint32_
                show_place(b->findings, record_place(b, v->scratch.at[at - 1].index)).text);
 }
 
-static inline void validate_records(struct validator *v, uint32_t first, uint32_t count,
-                                    bool vtables) {
+/* Gives the sum of their counts. */
+HOT uint64_t validate_records(struct validator *v, uint32_t first, uint32_t count, bool vtables) {
     const struct sprof42_record *records = v->builder->profile->store.records.at;
-    uint64_t next_key = 0;
-    bool ascending = true;
+    uint64_t next_key = 0, sum = 0;
+    bool ascending = true, saturated = false;
     for (uint32_t i = first; i < first + count; i++) {
         const struct sprof42_record *record = &records[i];
         ascending &= location_key(record->location) >= next_key;
         next_key = location_key(record->location) + 1;
+        sum = count_add(sum, record->count, &saturated);
         if (!location_is_plain(record->location))
             validate_location(v, record->location, record_place(v->builder, i));
         if (record->count > UINT32_MAX)
@@ -159,6 +162,7 @@ static inline void validate_records(struct validator *v, uint32_t first, uint32_
     }
     if (!ascending)
         report_unsorted_records(v, first, first + count, vtables);
+    return sum;
 }
 
 static void report_repeated_inlinees(struct validator *v, uint32_t parent) {
@@ -179,11 +183,12 @@ static void report_repeated_inlinees(struct validator *v, uint32_t parent) {
     }
 }
 
-static void validate_inlinees(struct validator *v, uint32_t parent) {
+/* Adds their totals to `sum`. */
+static uint64_t validate_inlinees(struct validator *v, uint32_t parent, uint64_t sum) {
     struct builder *b = v->builder;
     struct sprof42_profile *p = b->profile;
     const struct sprof42_instance *before = NULL;
-    bool ascending = true;
+    bool ascending = true, saturated = false;
     FOR_EACH_INLINEE (child, &p->store, parent) {
         const struct sprof42_instance *inlinee = &p->store.instances.at[child];
         if (!location_is_plain(inlinee->location))
@@ -200,16 +205,25 @@ static void validate_inlinees(struct validator *v, uint32_t parent) {
             }
         }
         before = inlinee;
+        sum = count_add(sum, inlinee->total, &saturated);
     }
     if (!ascending)
         report_repeated_inlinees(v, parent);
+    return sum;
 }
 
 void validate_body(struct validator *v, uint32_t index) {
     struct builder *b = v->builder;
     const struct sprof42_instance *instance = &b->profile->store.instances.at[index];
-    uint64_t sum;
-    b->profile->derived |= instance_features(b->profile, index, &sum);
+    uint64_t sum = validate_records(v, instance->first_record, instance->record_count, false);
+    bool saturated = false;
+    v->info->records += instance->record_count;
+    v->info->samples = count_add(v->info->samples, sum, &saturated);
+    if (instance->vtable_count > 0)
+        validate_records(v, instance->first_record + instance->record_count, instance->vtable_count,
+                         true);
+    sum = validate_inlinees(v, index, sum);
+    b->profile->derived |= body_features(instance, sum);
     if (instance->total < sum)
         report(b->findings, instance->total ? RULE_TOTAL_BELOW_SUM : RULE_TOTAL_ZERO,
                instance_place(b, index),
@@ -219,11 +233,7 @@ void validate_body(struct validator *v, uint32_t index) {
     if (instance->depth == 0 && !instance->checksum)
         report(b->findings, RULE_PROBE_CHECKSUM, instance_place(b, index),
                "a function of a probe-based profile has no checksum, expected one above 0");
-    if (instance->depth > 0 && instance->checksum)
+    if (instance->depth > 0 && instance->checksum && !(b->profile->derived & SPROF42_PROBES))
         report(b->findings, RULE_PROBE_INLINEE_ONLY, instance_place(b, index),
                "an inlinee has a checksum, but no top-level function has one");
-    validate_records(v, instance->first_record, instance->record_count, false);
-    validate_records(v, instance->first_record + instance->record_count, instance->vtable_count,
-                     true);
-    validate_inlinees(v, index);
 }
