@@ -71,7 +71,13 @@ static void note_model_traits(struct decoder *d) {
     };
     for (size_t i = 0; i < ARRAY_SIZE(traits); i++)
         decoder_note(d, traits[i].trait, profile_features(d->profile) & traits[i].features);
+    uint32_t features = profile_features(d->profile);
     decoder_note(d, d->info.format, true);
+    decoder_note(d, TRAIT_BRACKET_NAME,
+                 d->validator.bracket_name && !(features & SPROF42_CONTEXTS));
+    decoder_note(d, TRAIT_PLAIN_ATTRIBUTES,
+                 features & (SPROF42_ATTRIBUTES | SPROF42_PREINLINED) &&
+                     !(features & SPROF42_CONTEXTS));
     decoder_note(d, TRAIT_SHARED_CALL_SITE, d->validator.shared_call_site);
     decoder_note(d, TRAIT_INLINEE_ONLY_CHECKSUMS, d->findings.counts[RULE_PROBE_INLINEE_ONLY]);
     decoder_note(d, TRAIT_NO_FUNCTIONS, d->info.functions == 0);

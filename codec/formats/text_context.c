@@ -32,6 +32,7 @@ static struct sprof42_frame scan_frame(struct scanner *s, bool last) {
     else if (last && colon && f->in_text)
         report(f, RULE_TEXT_SPELLING, scanner_place(s, colon),
                "the last frame has location 0, expected it left out");
+    decoder_note(s->decoder, TRAIT_TEXT_LEAF_LOCATION, last && colon);
     if (last)
         frame.location = (struct sprof42_location){0, 0};
     frame.name = scanner_intern(s, name);

@@ -161,6 +161,7 @@ void profile_append(struct sprof42_profile *into, const struct sprof42_profile *
     struct appender a = {.into = into, .from = from, .weight = weight, .drop = drop};
     a.hashes.seed = into->names.seed;
     map_names(&a);
+    store_reserve(m, &into->store, &from->store);
     for (size_t i = 0; i < from->store.functions.count && !m->failed; i++)
         append_function(&a, from->store.functions.at[i], f);
     for (uint32_t i = 0; i < from->symbols.entries.count && !(drop & SPROF42_SYMBOLS); i++)

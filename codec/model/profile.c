@@ -11,6 +11,12 @@ struct sprof42_profile *profile_new(const struct sprof42_options *resolved) {
     return p;
 }
 
+void store_reserve(struct memory *m, struct store *store, const struct store *like) {
+    (void)RESERVE(m, store->instances, like->instances.count);
+    (void)RESERVE(m, store->records, like->records.count);
+    (void)RESERVE(m, store->targets, like->targets.count);
+}
+
 void store_free(struct memory *m, struct store *store) {
     RELEASE(m, store->functions);
     RELEASE(m, store->instances);

@@ -60,6 +60,8 @@ struct chain {
 
 INTERNAL struct sprof42_profile *profile_new(const struct sprof42_options *resolved);
 INTERNAL uint32_t profile_features(const struct sprof42_profile *p);
+/* Makes room for as much again as `like` holds, which saves moving the arrays as they grow. */
+INTERNAL void store_reserve(struct memory *m, struct store *store, const struct store *like);
 INTERNAL void store_free(struct memory *m, struct store *store);
 /* What one body adds to `derived`. *sum is that of its record counts and its inlinees' totals. */
 INTERNAL uint32_t instance_features(const struct sprof42_profile *p, uint32_t index, uint64_t *sum);

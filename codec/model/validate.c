@@ -36,8 +36,11 @@ static void weigh_name(struct validator *v, const struct sprof42_instance *root,
                        struct place place) {
     struct sprof42_profile *p = v->builder->profile;
     uint8_t *looks = &v->looks.at[root->name];
-    if (!*looks)
-        *looks = (uint8_t)(1 + looks_demangled(table_get(&p->names, root->name)));
+    if (!*looks) {
+        struct sprof42_name name = table_get(&p->names, root->name);
+        *looks = (uint8_t)(1 + looks_demangled(name));
+        v->bracket_name |= has_prefix(name.text, name.size, "[");
+    }
     v->all_totals += (double)root->total;
     if (*looks == 1)
         return;

@@ -8,6 +8,7 @@ struct validator {
     struct builder *builder;
     struct sprof42_info *info; /* its format is read and its counts are kept up */
     bool by_name;              /* functions and call targets are in the GCC format's order */
+    bool bracket_name;         /* some function's name starts as a context does */
     bool shared_call_site;     /* some location has more than one inlinee */
 
     VECTOR(struct place) function_places;
