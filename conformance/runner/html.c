@@ -88,7 +88,7 @@ static bool fails_anywhere(const struct table *table, const struct table_row *ro
 static void print_rule(FILE *stream, const struct table *table, const struct table_row *rows,
                        size_t count) {
     fputs("<tbody><tr class=rule><th scope=row><details><summary>", stream);
-    escape_string(stream, ESCAPE_XML, strcmp(rows->rule, "-") ? rows->rule : "No one rule");
+    escape_string(stream, ESCAPE_XML, strcmp(rows->rule, "-") ? rows->rule : "Other inputs");
     fputs("</summary><p>", stream);
     const struct sprof42_rule *rule = sprof42_rule_find(rows->rule);
     escape_string(stream, ESCAPE_XML, rule ? rule->statement : "");

@@ -1,0 +1,38 @@
+#!/usr/bin/env python3
+"""Runs every llvm-profdata release again, and rewrites matrix.tsv and the baselines.
+
+usage: conformance/matrix/record.py SPROF42 2>failures.txt
+"""
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import releases
+
+
+def main(sprof42: str) -> None:
+    programs = {release: releases.find(release) or sys.exit("nothing was recorded") for release in releases.RELEASES}
+    with tempfile.TemporaryDirectory() as folder:
+        tables = []
+        for role in releases.ROLES:
+            for release, program in programs.items():
+                tables.append(Path(folder, f"{release}-{role}"))
+                command = [sprof42, "conform", *releases.conform_options(release, role, program),
+                           "--report", "tsv", "-o", str(tables[-1])]
+                if release in releases.GATED:
+                    command += ["--baseline", str(releases.baseline(release, role)), "--update-baseline"]
+                done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+                if done.returncode not in (0, 1):
+                    sys.exit(f"release {release} could not be run, so the matrix is unchanged")
+                print(done.stdout, file=sys.stderr, flush=True)
+                print(done.stdout.splitlines()[-1], flush=True)
+        subprocess.run([sprof42, "conform", "--matrix", *map(str, tables), "--report", "tsv",
+                        "-o", str(releases.MATRIX)], check=True)
+    sys.exit(subprocess.run([sys.executable, "-B", str(releases.HERE / "errata.py")]).returncode)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2 or sys.argv[1].startswith("-"):
+        sys.exit(__doc__)
+    main(sys.argv[1])
