@@ -28,10 +28,11 @@ static void slot_insert(struct table_slot *slots, size_t count, struct table_slo
 
 /* Indexes every entry, leaving room for one more. */
 static bool table_index(struct memory *m, struct table *t) {
-    if (2 * t->entries.count >= t->slots.count) {
+    size_t load = t->entries.count + t->stale;
+    if (2 * load >= t->slots.count) {
         struct table old = {.slots = t->slots};
         size_t count = 16;
-        while (2 * t->entries.count >= count)
+        while (2 * load >= count)
             count *= 2;
         memset(&t->slots, 0, sizeof t->slots);
         if (!COVER(m, t->slots, count)) {
@@ -77,21 +78,22 @@ static const char *table_copy(struct memory *m, struct table *t, struct sprof42_
     return copy;
 }
 
-static bool table_store(struct memory *m, struct table *t, struct sprof42_name name,
-                        struct table_entry *entry) {
-    if (!name.text) {
-        *entry = (struct table_entry){.md5 = name.md5, .hashed = true};
-        return true;
-    }
+static bool table_store_text(struct memory *m, struct table *t, struct sprof42_name name,
+                             size_t id) {
     const char *text = t->borrow ? name.text : table_copy(m, t, name);
     if (text)
-        *entry = (struct table_entry){.text = text, .size = (uint32_t)name.size};
+        t->entries.at[id] = (struct table_entry){.text = text, .size = (uint32_t)name.size};
     return text;
 }
 
 uint32_t table_append(struct memory *m, struct table *t, struct sprof42_name name) {
-    if (!RESERVE(m, t->entries, 1) || !table_store(m, t, name, &t->entries.at[t->entries.count]))
+    if (!RESERVE(m, t->entries, 1) ||
+        (name.text && !table_store_text(m, t, name, t->entries.count)))
         return NONE;
+    if (!name.text) {
+        t->entries.at[t->entries.count] = (struct table_entry){.md5 = name.md5, .hashed = true};
+        t->hashed++;
+    }
     return (uint32_t)t->entries.count++;
 }
 
@@ -136,12 +138,16 @@ void table_expect(struct table *t, struct sprof42_name name) {
 }
 
 void table_replace(struct memory *m, struct table *t, uint32_t id, struct sprof42_name name) {
-    table_store(m, t, name, &t->entries.at[id]);
+    if (!table_index(m, t) || !table_store_text(m, t, name, id))
+        return;
+    slot_insert(t->slots.at, t->slots.count, (struct table_slot){table_hash(t, name), id + 1});
+    t->stale++;
+    t->hashed--;
 }
 
 void table_reindex(struct memory *m, struct table *t) {
     RELEASE(m, t->slots);
-    t->indexed = 0;
+    t->indexed = t->stale = 0;
 }
 
 void table_free(struct memory *m, struct table *t) {

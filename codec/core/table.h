@@ -21,6 +21,8 @@ struct table {
     VECTOR(struct table_entry) entries;
     VECTOR(struct table_slot) slots;
     size_t indexed;           /* entries that `slots` knows; the rest join at the next look-up */
+    size_t stale;             /* slots of entries that were replaced */
+    size_t hashed;            /* entries that are hashes */
     VECTOR(byte_list) chunks; /* copies of the strings, which never move */
     bool borrow;              /* the strings outlive the table, so are not copied */
     uint64_t seed;
@@ -41,9 +43,10 @@ INTERNAL uint32_t table_append(struct memory *m, struct table *t, struct sprof42
 INTERNAL uint32_t table_find(struct memory *m, struct table *t, struct sprof42_name name);
 /* A hint that the name will be looked up some five calls from now. It changes no result. */
 INTERNAL void table_expect(struct table *t, struct sprof42_name name);
-/* Gives an id another name, which is new. Look-ups miss it until table_reindex(). */
+/* Gives a hash its real name, which is new. */
 INTERNAL void table_replace(struct memory *m, struct table *t, uint32_t id,
                             struct sprof42_name name);
+/* To be called when entries have changed places. */
 INTERNAL void table_reindex(struct memory *m, struct table *t);
 INTERNAL void table_free(struct memory *m, struct table *t);
 

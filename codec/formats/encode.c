@@ -105,8 +105,13 @@ static void encode(struct sprof42_profile *p, enum sprof42_format format, uint32
         encoder_write(&e, o);
         return;
     }
+    if (p->declared & HAD_REFUSED_SUM)
+        report(f, RULE_LOSS_FEATURE, NO_PLACE,
+               "repeats were added up at a loss, as an earlier attempt reported");
     if (!(flags & SPROF42_ENCODE_PRESERVE) || p->repeats)
         normalize(p, f, 0);
+    if (!encoder_may_write(&e))
+        p->declared |= HAD_REFUSED_SUM;
     e.features = profile_features(p);
     e.dialect = choose_dialect(&e);
     judge_features(&e);

@@ -6,9 +6,7 @@ struct appender {
     const struct sprof42_profile *from;
     uint64_t weight;
     uint32_t drop;
-    id_list names;       /* ids in `into`, by id in `from` */
-    struct table hashes; /* every hash that a name of `into` answers to */
-    id_list hash_owners;
+    id_list names; /* ids in `into`, by id in `from` */
     VECTOR(struct sprof42_frame) frames;
 };
 
@@ -25,16 +23,17 @@ static uint64_t spelt_hash(const struct appender *a, struct sprof42_name name) {
     return overflow ? 0 : value;
 }
 
-static void index_hash(struct appender *a, uint64_t hash, uint32_t owner) {
-    struct memory *m = &a->into->memory;
+static void index_hash(struct sprof42_profile *p, uint64_t hash, uint32_t owner) {
+    struct merge_index *x = &p->merged;
     struct sprof42_name key = {NULL, 0, hash};
-    if (hash && table_intern(m, &a->hashes, key) == a->hash_owners.count)
-        (void)PUSH(m, a->hash_owners, owner);
+    if (hash && table_intern(&p->memory, &x->hashes, key) == x->hash_owners.count)
+        (void)PUSH(&p->memory, x->hash_owners, owner);
 }
 
-static uint32_t hash_owner(struct appender *a, uint64_t hash) {
-    uint32_t found = table_find(&a->into->memory, &a->hashes, (struct sprof42_name){NULL, 0, hash});
-    return found < a->hash_owners.count ? a->hash_owners.at[found] : NONE;
+static uint32_t hash_owner(struct sprof42_profile *p, uint64_t hash) {
+    struct merge_index *x = &p->merged;
+    uint32_t found = table_find(&p->memory, &x->hashes, (struct sprof42_name){NULL, 0, hash});
+    return found < x->hash_owners.count ? x->hash_owners.at[found] : NONE;
 }
 
 /* The name of `into` that is another spelling of this one, or NONE. */
@@ -44,9 +43,9 @@ static uint32_t match_by_hash(struct appender *a, struct sprof42_name name) {
     if (id != NONE)
         return id;
     uint64_t hash = sprof42_name_md5(name);
-    id = hash_owner(a, hash);
+    id = hash_owner(p, hash);
     if (id == NONE)
-        return hash_owner(a, spelt_hash(a, name));
+        return hash_owner(p, spelt_hash(a, name));
     if (!name.text)
         return id;
     if (name_is_hashed(p, id)) {
@@ -63,9 +62,10 @@ static void map_names(struct appender *a) {
     struct memory *m = &p->memory;
     bool empty = p->names.entries.count == 0;
     bool by_hash = !empty && (p->derived | a->from->derived | a->drop) & SPROF42_HASHED;
-    for (uint32_t id = 0; by_hash && id < p->names.entries.count; id++) {
-        index_hash(a, sprof42_name_md5(table_get(&p->names, id)), id);
-        index_hash(a, spelt_hash(a, table_get(&p->names, id)), id);
+    for (; by_hash && p->merged.names < p->names.entries.count; p->merged.names++) {
+        uint32_t id = (uint32_t)p->merged.names;
+        index_hash(p, sprof42_name_md5(table_get(&p->names, id)), id);
+        index_hash(p, spelt_hash(a, table_get(&p->names, id)), id);
     }
     for (uint32_t i = 0; i < a->from->names.entries.count; i++) {
         struct sprof42_name name = table_get(&a->from->names, i);
@@ -74,15 +74,10 @@ static void map_names(struct appender *a) {
             id = empty ? table_append(m, &p->names, name) : table_intern(m, &p->names, name);
         (void)PUSH(m, a->names, id);
     }
-    if (by_hash)
-        table_reindex(m, &p->names);
     /* A hash that found its real name is hashed no more. */
-    bool hashed = false;
-    if ((p->derived | a->from->derived) & SPROF42_HASHED)
-        for (uint32_t id = 0; id < p->names.entries.count; id++)
-            hashed |= name_is_hashed(p, id);
-    p->derived = ((p->derived | a->from->derived) & ~(uint32_t)SPROF42_HASHED) |
-                 (hashed ? SPROF42_HASHED : 0U);
+    p->derived |= a->from->derived;
+    if (p->names.hashed == 0)
+        p->derived &= ~(uint32_t)SPROF42_HASHED;
 }
 
 static struct sprof42_location map_location(const struct appender *a,
@@ -159,7 +154,7 @@ void profile_append(struct sprof42_profile *into, const struct sprof42_profile *
                     uint64_t weight, uint32_t drop, struct findings *f) {
     struct memory *m = &into->memory;
     struct appender a = {.into = into, .from = from, .weight = weight, .drop = drop};
-    a.hashes.seed = into->names.seed;
+
     map_names(&a);
     store_reserve(m, &into->store, &from->store);
     for (size_t i = 0; i < from->store.functions.count && !m->failed; i++)
@@ -170,7 +165,6 @@ void profile_append(struct sprof42_profile *into, const struct sprof42_profile *
     into->disordered = into->repeats = true;
     into->layout.format = SPROF42_FORMAT_UNKNOWN;
     RELEASE(m, a.names);
-    RELEASE(m, a.hash_owners);
+
     RELEASE(m, a.frames);
-    table_free(m, &a.hashes);
 }

@@ -45,8 +45,8 @@ void chain_describe(const void *subject, char out[CHAIN_CAPACITY]) {
         if (i == 0 && frames)
             describe_add(out, "[");
         if (i == 1 && links > 1 + LAST_LINKS) {
-            describe_add(out, "... ");
             i = links - LAST_LINKS;
+            describe_add(out, callers > 0 && i > callers ? "...] ... " : "... ");
         }
         bool caller = i < callers;
         uint32_t name = caller ? frames[i].name : instances[chain->path.at[i - callers]].name;

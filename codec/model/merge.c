@@ -23,40 +23,50 @@ static bool kinds_agree(const struct sprof42_profile *into, const struct sprof42
     return agree;
 }
 
-/* Adds up only the functions that repeat, at the end of the store, so that a small input does not
- * cost a copy of everything merged before. */
-static void add_in_place(struct combiner *c) {
-    struct memory *m = &c->profile->memory;
-    struct store *s = c->to, listed = {0};
-    keyed_list groups = {0};
-    group_functions(m, s, 0, s->functions.count, false, &groups);
-    for (size_t at = 0, end; at < groups.count && !m->failed; at = end) {
-        end = keyed_run_end(groups.at, at, groups.count);
-        struct sprof42_function sum = end - at > 1 ? combine_functions(c, groups.at + at, end - at)
-                                                   : s->functions.at[groups.at[at].index];
-        (void)PUSH(m, listed.functions, sum);
-    }
-    RELEASE(m, groups);
-    RELEASE(m, s->functions);
-    s->functions = listed.functions;
-    c->profile->unused += c->consumed;
+/* Where the function with this one's key is noted, plus 1; NULL when out of memory. */
+static uint32_t *key_owner(struct sprof42_profile *p, struct sprof42_function function) {
+    size_t key = function_key(&p->store, function);
+    return COVER(&p->memory, p->merged.key_owners, key + 1) ? &p->merged.key_owners.at[key] : NULL;
 }
 
-static void add_repeats(struct sprof42_profile *p, size_t added, struct findings *f) {
+/* Adds each function from `first` on to the earlier one with its key. Only their sum is written,
+ * at the end of the store, so that a small input does not cost a copy of all that came before. */
+static void add_in_place(struct combiner *c, size_t first) {
+    struct sprof42_profile *p = c->profile;
+    struct store *s = &p->store;
+    size_t *listed = &p->merged.functions;
+    for (size_t i = *listed; i < s->functions.count && !p->memory.failed; i++) {
+        uint32_t *owner = key_owner(p, s->functions.at[i]);
+        if (owner && *owner && i >= first) {
+            const struct keyed pair[] = {{.index = *owner - 1}, {.index = (uint32_t)i}};
+            s->functions.at[*owner - 1] = combine_functions(c, pair, 2);
+        } else if (owner) {
+            s->functions.at[*listed] = s->functions.at[i];
+            *owner = (uint32_t)++ * listed;
+        }
+    }
+    s->functions.count = *listed;
+    p->merged.unused += c->consumed;
+}
+
+static void add_repeats(struct sprof42_profile *p, const struct sprof42_profile *added,
+                        struct findings *f) {
     struct store fresh = {0};
     struct combiner c = {.profile = p,
                          .from = &p->store,
                          .to = &p->store,
                          .findings = f,
                          .flags = COMBINE_FIRST_WINS | COMBINE_UNRANKED};
-    if (4 * (added + p->unused) < store_size(&p->store)) {
-        add_in_place(&c);
+    if (p->memory.failed)
+        return;
+    /* Repeats within one input could make the sum of one function be written over and over. */
+    if (!added->repeats &&
+        4 * (store_size(&added->store) + p->merged.unused) < store_size(&p->store)) {
+        add_in_place(&c, p->store.functions.count - added->store.functions.count);
     } else {
         c.to = &fresh;
         combine_range(&c, 0, p->store.functions.count);
-        store_free(&p->memory, &p->store);
-        p->store = fresh;
-        p->unused = 0;
+        profile_replace_store(p, fresh);
     }
     combiner_free(&c);
 }
@@ -76,7 +86,7 @@ enum sprof42_status sprof42_merge(struct sprof42_profile *into, const struct spr
     if (first || empty || kinds_agree(into, from, &f)) {
         profile_append(into, from, weight, empty && !first ? kinds : 0, &f);
         if (!first || from->repeats)
-            add_repeats(into, store_size(&from->store), &f);
+            add_repeats(into, from, &f);
     }
     findings_close(&f);
     return findings_status(&f, resolved.tolerance);

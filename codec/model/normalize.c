@@ -29,9 +29,7 @@ static void rebuild(struct sprof42_profile *p, struct findings *f, unsigned flag
         .profile = p, .from = &p->store, .to = &sorted, .findings = f, .flags = flags};
     combine_range(&c, 0, p->store.functions.count);
     combiner_free(&c);
-    store_free(&p->memory, &p->store);
-    p->store = sorted;
-    p->unused = 0;
+    profile_replace_store(p, sorted);
     p->derived &= SPROF42_HASHED;
     uint64_t sum;
     for (uint32_t i = 0; i < p->store.instances.count && !p->memory.failed; i++)
@@ -44,6 +42,7 @@ void normalize(struct sprof42_profile *p, struct findings *f, unsigned flags) {
     if (p->disordered || p->repeats)
         rebuild(p, f, flags);
     sort_functions(p, &p->store, flags & COMBINE_BY_NAME);
+    p->merged.functions = p->merged.key_owners.count = 0;
     symbols_sort(p);
     p->disordered = flags & COMBINE_BY_NAME;
     p->repeats = false;

@@ -7,7 +7,8 @@ struct sprof42_profile *profile_new(const struct sprof42_options *resolved) {
         *p = (struct sprof42_profile){.memory = memory,
                                       .names.seed = resolved->hash_seed,
                                       .contexts.seed = resolved->hash_seed,
-                                      .symbols.seed = resolved->hash_seed};
+                                      .symbols.seed = resolved->hash_seed,
+                                      .merged.hashes.seed = resolved->hash_seed};
     return p;
 }
 
@@ -22,6 +23,12 @@ void store_free(struct memory *m, struct store *store) {
     RELEASE(m, store->instances);
     RELEASE(m, store->records);
     RELEASE(m, store->targets);
+}
+
+void profile_replace_store(struct sprof42_profile *p, struct store store) {
+    store_free(&p->memory, &p->store);
+    p->store = store;
+    p->merged.unused = p->merged.functions = p->merged.key_owners.count = 0;
 }
 
 void layout_free(struct memory *m, struct layout *layout) {
@@ -48,6 +55,9 @@ void sprof42_profile_free(struct sprof42_profile *profile) {
     table_free(&m, &profile->names);
     table_free(&m, &profile->contexts);
     RELEASE(&m, profile->name_ranks);
+    table_free(&m, &profile->merged.hashes);
+    RELEASE(&m, profile->merged.hash_owners);
+    RELEASE(&m, profile->merged.key_owners);
     table_free(&m, &profile->symbols);
     layout_free(&m, &profile->layout);
     memory_free(&m, profile, sizeof *profile);

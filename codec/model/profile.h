@@ -25,7 +25,8 @@ enum {
     HAD_INLINEE_HEADS = 1 << 20, /* in version 101; the model has no place for them */
     HAD_FLAT_HINT = 1 << 21,
     HAD_WORKING_SET = 1 << 22,
-    HAD_UNIQ_FLAG = 1 << 23, /* with hashed names, where it cannot be derived */
+    HAD_REFUSED_SUM = 1 << 24, /* repeats were added at a loss that the caller did not accept */
+    HAD_UNIQ_FLAG = 1 << 23,   /* with hashed names, where it cannot be derived */
 };
 
 struct store {
@@ -33,6 +34,16 @@ struct store {
     VECTOR(struct sprof42_instance) instances;
     VECTOR(struct sprof42_record) records;
     VECTOR(struct sprof42_target) targets;
+};
+
+/* Kept from one merge to the next, so that each costs only as much as its input. */
+struct merge_index {
+    struct table hashes; /* every hash that one of the first `names` names answers to */
+    id_list hash_owners; /* those names, by id in `hashes` */
+    size_t names;
+    id_list key_owners; /* by key: which of the first `functions` functions has it, plus 1 */
+    size_t functions;
+    size_t unused; /* elements of the store that were left behind */
 };
 
 struct sprof42_profile {
@@ -46,7 +57,7 @@ struct sprof42_profile {
     uint32_t derived;  /* features that the bodies show */
     bool disordered;   /* some body may not be in canonical order */
     bool repeats;      /* something may need adding up */
-    size_t unused;     /* elements of `store` that a merge left behind */
+    struct merge_index merged;
     struct layout layout;
 };
 
@@ -59,6 +70,8 @@ struct chain {
 };
 
 INTERNAL struct sprof42_profile *profile_new(const struct sprof42_options *resolved);
+/* Frees the store, and takes this one for it. */
+INTERNAL void profile_replace_store(struct sprof42_profile *p, struct store store);
 INTERNAL uint32_t profile_features(const struct sprof42_profile *p);
 /* Makes room for as much again as `like` holds, which saves moving the arrays as they grow. */
 INTERNAL void store_reserve(struct memory *m, struct store *store, const struct store *like);
