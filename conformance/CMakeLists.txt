@@ -8,6 +8,4 @@ if(SPROF42_TESTS)
   add_test(NAME suite-version COMMAND ${PROJECT_SOURCE_DIR}/ci/suite-version)
 endif()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/runner/CMakeLists.txt)
-  add_subdirectory(runner)
-endif()
+add_subdirectory(runner)

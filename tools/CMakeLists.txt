@@ -21,6 +21,4 @@ install(FILES share/completion.bash RENAME sprof42
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES share/check-report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sprof42)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/listing/CMakeLists.txt)
-  add_subdirectory(listing)
-endif()
+add_subdirectory(listing)

@@ -17,19 +17,15 @@ static const struct command {
     {"check", command_check, "judge profiles against the specification"},
     {"info", command_info, "format, sections, counts and who can read a profile"},
     {"show", command_show, "print the samples, or the hottest functions"},
-#ifdef HAVE_DUMP
     {"dump", command_dump, "every byte of a binary profile, with its field and value"},
-#endif
     {"convert", command_convert, "write a profile in another format, or repair it"},
     {"merge", command_merge, "add profiles up, with weights"},
     {"diff", command_diff, "compare two profiles by meaning"},
     {"probe", command_probe, "decode or encode a discriminator"},
     {"rules", command_rules, "list the rules, or explain one"},
-#ifdef HAVE_RUNNER
     {"conform", command_conform, "run the conformance suite against a reader or writer"},
     {"compat", command_compat, "gate a change to format code"},
     {"generate", command_generate, "write a seeded valid profile"},
-#endif
 };
 
 static void print_help(FILE *stream) {

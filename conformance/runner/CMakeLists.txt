@@ -5,7 +5,6 @@ add_library(sprof42_runner STATIC
 target_include_directories(sprof42_runner PUBLIC ${PROJECT_SOURCE_DIR}/conformance)
 target_link_libraries(sprof42_runner PUBLIC sprof42_support)
 target_link_libraries(sprof42 PRIVATE sprof42_runner)
-target_compile_definitions(sprof42 PRIVATE HAVE_RUNNER)
 
 # The command finds the suite relative to itself, so an installed copy can be moved. A link makes
 # the same relative path work in the build tree.
