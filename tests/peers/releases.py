@@ -38,8 +38,8 @@ class Reading:
 
 
 def unordered(shown: bytes) -> list[list[list[bytes]]]:
-    """The output of `show` without the orders that differ between releases."""
-    return sorted(sorted(sorted(line.split(b" ")) for line in function.splitlines())
+    """The output of `show` without what differs between releases: the order, and the indentation of braces."""
+    return sorted(sorted(sorted(line.split(b" ")) for line in function.splitlines() if line.strip() != b"}")
                   for function in re.split(rb"(?m)^Function: ", shown))
 
 
@@ -90,13 +90,17 @@ class Llvm:
         if shown is None:
             return "llvm-profdata fails"
         shown, _, symbols = shown.partition(SYMBOL_LIST)
-        if unordered(shown) != unordered(ours.shown) or symbols.count(b"\n") < ours.symbols:
+        same = shown == ours.shown or unordered(shown) == unordered(ours.shown)
+        if not same or symbols.count(b"\n") < ours.symbols:
             return "llvm-profdata shows another profile"
         if ours.attributes:
             text = attempt(self.tool, "merge", "-sample", "-text", ours.path, "-o", "-") or b""
             if sorted(int(n) for n in re.findall(rb"(?m)^ +!Attributes: ([1-9]\d*)$", text)) != [*ours.attributes]:
                 return "llvm-profdata loses attributes"
-        if flags := [flag for flag in FLAG_WORDS if flag in ours.features and ours.format == "ext103"]:
+        flags = [flag for flag in FLAG_WORDS if flag in ours.features and ours.format == "ext103"]
+        if self.release == "13" and any(attributes & 2 for attributes in ours.attributes):
+            flags = [flag for flag in flags if flag != "preinlined"]  # it goes by the attributes alone
+        if flags:
             table = attempt(self.tool, "show", "-sample", "-show-sec-info-only", ours.path) or b""
             if not all(re.search(FLAG_WORDS[flag], table) for flag in flags):
                 return "llvm-profdata does not know a flag"

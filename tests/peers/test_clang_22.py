@@ -63,6 +63,17 @@ class Clang22(compilers.Case):
         text = OTHERS.format("[", "]") + " !CFGChecksum: 1\n" + CONTEXTS.format(**self.checksums())
         self.assert_each_applied(text.encode(), [("text", []), *(("ext103", flags) for flags in EXTENSIBLE)], PROBE)
 
+    def test_unique_names_need_their_flag(self):
+        unique = "-funique-internal-linkage-names", "-fno-inline"
+        name, = set(re.findall(r"@(\w+\.__uniq\.\d+)", self.ir("clang-22", *unique)))
+        flagged = self.ours(self.put("mix.prof", f"{name}:1000:1000\n 1: 1000\n".encode()), "ext103")
+        data = bytearray(flagged.read_bytes())
+        data[18 + 32 + 12] = 0  # the high half of the name table's flags
+        for profile, applied in (flagged, True), (self.put("unflagged", data), False):
+            ir = self.ir("clang-22", *unique, f"-fprofile-sample-use={profile}")
+            self.assertEqual('"function_entry_count", i64 1000' in ir, applied)
+            self.assertEqual(support.sprof42("check", "--for", "llvm-22", profile).returncode == 0, applied)
+
     def test_calls_are_numbered_among_their_blocks(self):
         self.assertEqual(self.call_probes(22), [(3, 2), (5, 2), (7, 1), (8, 2)])
 
