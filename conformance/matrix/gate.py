@@ -8,12 +8,12 @@ import releases
 
 def main(sprof42: str) -> int:
     passed, skipped = True, []
-    for release in releases.GATED:
+    for release, roles in releases.GATED.items():
         program = releases.find(release)
         if not program:
             skipped.append(f"the baselines of {release}" + " and the generated profiles" * (release == "22"))
             continue
-        for role in releases.ROLES:
+        for role in roles:
             passed &= not subprocess.run([sprof42, "conform", *releases.conform_options(release, role, program),
                                           "--baseline", str(releases.baseline(release, role))]).returncode
         if release == "22":

@@ -20,7 +20,7 @@ def main(sprof42: str) -> None:
                 tables.append(Path(folder, f"{release}-{role}"))
                 command = [sprof42, "conform", *releases.conform_options(release, role, program),
                            "--report", "tsv", "-o", str(tables[-1])]
-                if release in releases.GATED:
+                if role in releases.GATED.get(release, []):
                     command += ["--baseline", str(releases.baseline(release, role)), "--update-baseline"]
                 done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
                 if done.returncode not in (0, 1):

@@ -9,7 +9,8 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 MATRIX = HERE / "matrix.tsv"
 RELEASES = ["3.8", "3.9", *map(str, range(4, 23))]
-GATED = ["3.8", "14", "22"]  # these have baselines
+# The runs that have a baseline. The generated profiles test the writer of 22 instead.
+GATED = {"3.8": ["reader", "writer"], "14": ["reader"], "22": ["reader"]}
 ROLES = ["reader", "writer"]
 
 # A crashing release would spend a second on a stack trace that nobody reads.

@@ -16,8 +16,8 @@ class Errata(support.Case):
 
     def test_baselines_follow_the_matrix(self):
         matrix = errata.read_table(releases.MATRIX)
-        for release in releases.GATED:
-            for role in releases.ROLES:
+        for release, roles in releases.GATED.items():
+            for role in roles:
                 lines = releases.baseline(release, role).read_text().splitlines()[3:]
                 listed = {line.split()[0]: line.split()[1].split(",") for line in lines if not line.startswith("#")}
                 for row in matrix:
