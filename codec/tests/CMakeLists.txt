@@ -1,0 +1,17 @@
+find_package(Threads REQUIRED)
+
+add_library(sprof42_fixture STATIC fixture.c inputs.c model.c)
+target_link_libraries(sprof42_fixture PUBLIC sprof42::static ${CMOCKA_LIBRARIES})
+
+foreach(name binary builder consumers damage diff discriminators encode escape faults findings limits
+             merge properties text threads)
+  sprof42_c_test(codec_${name} test_${name}.c LIBRARIES sprof42_fixture Threads::Threads)
+endforeach()
+
+# A sanitizer reserves far more address space than this test allows.
+if(NOT SPROF42_SANITIZE)
+  sprof42_python_test(codec_claims test_claims.py)
+endif()
+
+add_executable(all_discriminators EXCLUDE_FROM_ALL all_discriminators.c)
+target_link_libraries(all_discriminators PRIVATE sprof42::static)

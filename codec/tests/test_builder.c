@@ -1,0 +1,205 @@
+/* The public builder, and the view of what it made. */
+#include "fixture.h"
+
+/* Runs one call for each letter. */
+static enum sprof42_status run_script(struct sprof42_builder *b, const char *script,
+                                      struct sprof42_profile **out) {
+    struct sprof42_location location = AT(1, 0);
+    struct sprof42_name name = NAME("f");
+    for (const char *at = script; *at; at++) {
+        switch (*at) {
+        case 'c':
+            sprof42_builder_caller(b, name, location);
+            break;
+        case 'f':
+            sprof42_builder_function(b, name, 9, 0);
+            break;
+        case '(':
+            sprof42_builder_enter(b, location, name, 1);
+            break;
+        case ')':
+            sprof42_builder_leave(b);
+            break;
+        case 'r':
+            sprof42_builder_record(b, location, 1);
+            break;
+        case 'v':
+            sprof42_builder_vtable_site(b, location);
+            break;
+        case 't':
+            sprof42_builder_target(b, name, 1);
+            break;
+        case 'm':
+            sprof42_builder_metadata(b, 0, 1);
+            break;
+        case 'x':
+            sprof42_builder_features(b, SPROF42_CONTEXTS);
+            break;
+        /* The rest change the arguments of later calls. */
+        case 'M':
+        case 'L':
+            location.line = *at == 'M' ? 65535 : 65536;
+            break;
+        case 'N':
+            name = (struct sprof42_name){"a\0b", 3, 0};
+            break;
+        case 'Z':
+            name = HASH(0);
+            break;
+        default:
+            name = NAME(*at == '4' ? "four" : "fives");
+        }
+    }
+    return sprof42_builder_finish(b, out);
+}
+
+static void the_first_failure_is_the_result(void **state) {
+    (void)state;
+    static const struct {
+        const char *name, *script;
+        enum sprof42_status status;
+        const char *findings;
+    } cases[] = {
+        {"nothing", "", SPROF42_OK, ""},
+        {"everything", "cfrttvt(r)m", SPROF42_OK, ""},
+        {"bodies left open", "f((", SPROF42_OK, ""},
+        {"record without a function", "r", SPROF42_MISUSE, ""},
+        {"site without a function", "v", SPROF42_MISUSE, ""},
+        {"inlinee without a function", "(", SPROF42_MISUSE, ""},
+        {"metadata without a function", "m", SPROF42_MISUSE, ""},
+        {"leaving a function", "f)", SPROF42_MISUSE, ""},
+        {"leaving twice", "f())", SPROF42_MISUSE, ""},
+        {"target without a record", "ft", SPROF42_MISUSE, ""},
+        {"target after entering", "fr(t", SPROF42_MISUSE, ""},
+        {"target after leaving", "f(r)t", SPROF42_MISUSE, ""},
+        {"target in the next function", "frft", SPROF42_MISUSE, ""},
+        {"caller without a function", "fc", SPROF42_MISUSE, ""},
+        {"line 65535", "Mcfrv(", SPROF42_OK, ""},
+        {"record at 65536", "fLr", SPROF42_MISUSE, "LINE-RANGE"},
+        {"inlinee at 65536", "fL(", SPROF42_MISUSE, "LINE-RANGE"},
+        {"caller at 65536", "Lcf", SPROF42_MISUSE, "LINE-RANGE"},
+        {"NUL in a function", "Nf", SPROF42_MISUSE, ""},
+        {"NUL in a caller", "Ncf", SPROF42_MISUSE, ""},
+        {"NUL in an inlinee", "fN(", SPROF42_MISUSE, ""},
+        {"target with hash 0", "frZt", SPROF42_MISUSE, ""},
+        {"name at the limit", "4f", SPROF42_OK, ""},
+        {"name above it", "5f", SPROF42_LIMIT, "LIMIT-NAME"},
+        {"inlinees above the limit", "f(((", SPROF42_LIMIT, "LIMIT-DEPTH"},
+        {"frames above the limit", "ccf", SPROF42_LIMIT, "LIMIT-DEPTH"},
+        {"misuse after a limit", "5f)tLr", SPROF42_LIMIT, "LIMIT-NAME"},
+        {"all calls after a misuse", ")5cfrtv(m)x", SPROF42_MISUSE, ""},
+    };
+    options.max_name = 4;
+    options.max_depth = 2;
+    EACH (i, cases) {
+        struct sprof42_profile *p;
+        expect_status(cases[i].name, run_script(sprof42_builder_new(&options), cases[i].script, &p),
+                      cases[i].status);
+        expect_number(cases[i].name, p != NULL, cases[i].status == SPROF42_OK);
+        expect_findings(cases[i].name, cases[i].findings);
+        sprof42_profile_free(p);
+    }
+    struct sprof42_profile *p;
+    expect_status("no builder", run_script(NULL, "xcfrtv(m)", &p), SPROF42_NO_MEMORY);
+    assert_null(p);
+}
+
+static void calls_make_the_profile(void **state) {
+    (void)state;
+    static const struct {
+        const char *name, *script, *text;
+    } cases[] = {
+        {"repeats add", "frttr((r))(fr", "f:18:0\n 1: 3 f:2\n 1: f:2\n  1: f:1\n   1: 1\n"},
+        {"a record after an inlinee", "f(r)r", "f:9:0\n 1: 1\n 1: f:1\n  1: 1\n"},
+        {"metadata of the open body", "f(m)", "f:9:0\n 1: f:1\n  !Attributes: 1\n"},
+        {"a site before its record", "fvtr", "f:9:0\n 1: 1\n 1: vtables f:1 \n"},
+        {"callers serve one function", "cff", "[f]:9:0\n[f:1 @ f]:9:0\n"},
+        {"a plain function before contexts", "fcff", "[f]:18:0\n[f:1 @ f]:9:0\n"},
+        {"contexts declared", "xf", "[f]:9:0\n"},
+        {"contexts declared late", "fx", "[f]:9:0\n"},
+    };
+    EACH (i, cases) {
+        struct sprof42_profile *p;
+        expect_status(cases[i].name, run_script(sprof42_builder_new(NULL), cases[i].script, &p),
+                      SPROF42_OK);
+        expect_profile(cases[i].name, p, cases[i].text);
+    }
+}
+
+static void items_stay_in_the_order_given_until_normalized(void **state) {
+    (void)state;
+    struct sprof42_builder *b = sprof42_builder_new(&options);
+    sprof42_builder_function(b, NAME("cold"), 1, 0);
+    sprof42_builder_function(b, NAME("hot"), 50, 7);
+    sprof42_builder_record(b, AT(9, 0), 2);
+    sprof42_builder_record(b, AT(1, 4), 3);
+    struct sprof42_profile *p = finish(b);
+    for (unsigned normalized = 0; normalized < 2; normalized++) {
+        struct sprof42_view view = sprof42_profile_view(p);
+        struct sprof42_function hot = view.functions[!normalized];
+        const struct sprof42_instance *body = &view.instances[hot.instance];
+        expect_number("functions", view.function_count, 2);
+        expect_number("head", hot.head, 7);
+        expect_number("context", hot.context, SPROF42_NONE);
+        expect_number("first line", view.records[body->first_record].location.line,
+                      normalized ? 1 : 9);
+        expect_status("normalize", sprof42_normalize(p, &options), SPROF42_OK);
+    }
+    expect_findings("disorder is allowed", "");
+    sprof42_profile_free(p);
+}
+
+static void a_producer_hears_what_is_suspicious(void **state) {
+    (void)state;
+    struct sprof42_builder *b = sprof42_builder_new(&options);
+    sprof42_builder_function(b, NAME("f "), 0, 0);
+    sprof42_builder_metadata(b, 5, 0);
+    sprof42_builder_record(b, AT(0, 0), 1);
+    sprof42_builder_record(b, AT(1, 65536), 1);
+    sprof42_builder_features(b, UINT32_MAX & ~(uint32_t)SPROF42_CONTEXTS);
+    struct sprof42_profile *p = finish(b);
+    expect_findings("suspicious", "NAME-ODD TOTAL-ZERO PROBE-INDEX-ZERO");
+    expect_number("features", sprof42_profile_view(p).features,
+                  SPROF42_PROBES | SPROF42_FS | SPROF42_PARTIAL | SPROF42_PREINLINED |
+                      SPROF42_TOTALS | SPROF42_WIDE_DISCRIMINATORS);
+    sprof42_profile_free(p);
+}
+
+static void symbols_are_a_sorted_set_of_real_names(void **state) {
+    (void)state;
+    static const char *const added[] = {"b", "f", "a", "b"}, *const listed[] = {"a", "b", "f"};
+    struct sprof42_profile *p = through(parse("f:1:0\n"), SPROF42_EXT103, 0);
+    EACH (i, added)
+        expect_status(added[i], sprof42_profile_add_symbol(p, NAME(added[i])), SPROF42_OK);
+    expect_status("hash", sprof42_profile_add_symbol(p, HASH(1)), SPROF42_MISUSE);
+    expect_status("NUL", sprof42_profile_add_symbol(p, (struct sprof42_name){"a\0b", 3, 0}),
+                  SPROF42_MISUSE);
+    p = through(p, SPROF42_EXT103, SPROF42_ENCODE_MD5);
+    expect_number("count", sprof42_profile_view(p).symbol_count, COUNT(listed));
+    EACH (i, listed) {
+        struct sprof42_name symbol = sprof42_profile_symbol(p, i);
+        require(symbol.size == 1 && *symbol.text == *listed[i], "expected %s", listed[i]);
+    }
+    sprof42_profile_free(p);
+}
+
+static void a_hash_is_the_first_half_of_the_digest(void **state) {
+    (void)state;
+    expect_number("main", sprof42_name_md5(NAME("main")), MAIN_MD5);
+    expect_number("empty: d41d8cd98f00b204", sprof42_name_md5(NAME("")), 0x04b2008fd98c1dd4);
+    expect_number("only `size` bytes", sprof42_name_md5((struct sprof42_name){"mainly", 4, 1}),
+                  MAIN_MD5);
+    expect_number("a hash", sprof42_name_md5(HASH(42)), 42);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(the_first_failure_is_the_result),
+        TEST(calls_make_the_profile),
+        TEST(items_stay_in_the_order_given_until_normalized),
+        TEST(a_producer_hears_what_is_suspicious),
+        TEST(symbols_are_a_sorted_set_of_real_names),
+        TEST(a_hash_is_the_first_half_of_the_digest),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,335 @@
+/* Fails each allocation and each write of every operation. An operation that is hit must say so,
+ * free all that it took, and report and write nothing that it would not have otherwise. */
+#include "model.h"
+
+enum {
+    PLAIN = SPROF42_TOTALS | SPROF42_WIDE_DISCRIMINATORS,
+    RICH = PLAIN | SPROF42_PROBES | SPROF42_ATTRIBUTES | SPROF42_VTABLES,
+    MAX_CLAIMS = 1 << 12
+};
+
+static struct job {
+    const char *name;
+    struct blob inputs[2];
+    struct recipe recipe;
+    enum sprof42_format format;
+    uint32_t flags; /* of the encoder, or what a diff ignores */
+} job;
+
+/* What the run without a fault reported, hashed, and what it wrote. */
+static struct {
+    bool recording;
+    uint64_t claims[MAX_CLAIMS];
+    size_t claim_count;
+    struct blob output;
+} truth;
+
+static size_t fault_at, faults_injected, written, writes, failing_write;
+static bool keep_failing;
+
+static void claim(const char *what, const char *detail, uint64_t number) {
+    uint64_t hash = next_random(&number);
+    for (const char *at = what; *at; at++)
+        hash = hash * 131 + (uint8_t)*at;
+    for (const char *at = detail; *at; at++)
+        hash = hash * 131 + (uint8_t)*at;
+    for (size_t i = 0; i < truth.claim_count; i++)
+        if (truth.claims[i] == hash)
+            return;
+    require(truth.recording, "%s: failing allocation %zu invents %s: %s", job.name, fault_at, what,
+            detail);
+    require(truth.claim_count < MAX_CLAIMS, "%s: too many findings", job.name);
+    truth.claims[truth.claim_count++] = hash;
+}
+
+static void claim_finding(void *context, const struct sprof42_finding *f) {
+    (void)context;
+    claim(f->rule->id, f->message, f->offset + (f->line << 32) + f->column);
+}
+
+static void claim_difference(void *context, const struct sprof42_difference *d) {
+    (void)context;
+    claim(d->what, d->name, d->value[0] * 3 + d->value[1]);
+}
+
+static bool write_piece(void *sink, const void *bytes, size_t size) {
+    (void)sink;
+    require(!failing_write || writes < failing_write, "%s: wrote after a failure", job.name);
+    if (truth.recording)
+        blob_add(&truth.output, bytes, size);
+    require(size > 0 && written + size <= truth.output.size &&
+                memcmp(truth.output.data + written, bytes, size) == 0,
+            "%s: failing allocation %zu changes the bytes after %zu", job.name, fault_at, written);
+    written += size;
+    return ++writes != failing_write;
+}
+
+/* An operation calls this once its arguments are made. */
+static void arm(void) {
+    heap.calls = written = writes = 0;
+    heap.fail_at = fault_at;
+    heap.keep_failing = keep_failing;
+}
+
+static enum sprof42_status attempt(enum sprof42_status (*operation)(void), size_t at) {
+    heap = (struct heap){0};
+    fault_at = at;
+    enum sprof42_status status = operation();
+    require(heap.bytes == 0, "%s: failing allocation %zu leaks %zu bytes", job.name, at,
+            heap.bytes);
+    return status;
+}
+
+static enum sprof42_status learn(enum sprof42_status (*operation)(void)) {
+    options.on_finding = claim_finding;
+    free(truth.output.data);
+    truth.output = (struct blob){0};
+    truth.claim_count = 0;
+    truth.recording = true;
+    enum sprof42_status status = attempt(operation, 0);
+    truth.recording = false;
+    require(status != SPROF42_NO_MEMORY && status != SPROF42_MISUSE, "%s: %s", job.name,
+            sprof42_status_text(status));
+    return status;
+}
+
+static void sweep(enum sprof42_status (*operation)(void)) {
+    learn(operation);
+    for (size_t calls = heap.calls, at = 1; at <= calls; at++) {
+        for (int mode = 0; mode < 2; mode++) {
+            keep_failing = mode;
+            enum sprof42_status status = attempt(operation, at);
+            require(heap.failed && status == SPROF42_NO_MEMORY,
+                    "%s: failing allocation %zu of %zu gives \"%s\"", job.name, at, calls,
+                    sprof42_status_text(status));
+            faults_injected++;
+            /* If none was tried after it, then failing those too is the same run. */
+            if (heap.calls == at)
+                break;
+        }
+    }
+    heap = (struct heap){0};
+}
+
+static struct sprof42_profile *job_profile(size_t side) {
+    return decode(blob_copy(job.inputs[side]));
+}
+
+static enum sprof42_status run_check(void) {
+    struct sprof42_info info;
+    arm();
+    enum sprof42_status status =
+        sprof42_check(job.inputs[0].data, job.inputs[0].size, &options, &info);
+    expect_status(job.name, info.verdict, status);
+    return status;
+}
+
+static enum sprof42_status run_decode(void) {
+    struct sprof42_profile *p;
+    arm();
+    enum sprof42_status status =
+        sprof42_decode(job.inputs[0].data, job.inputs[0].size, &options, NULL, &p);
+    require(!p == (status != SPROF42_OK), "%s: the profile and the status disagree", job.name);
+    sprof42_profile_free(p);
+    return status;
+}
+
+static enum sprof42_status run_builder(void) {
+    struct sprof42_profile *p;
+    arm();
+    struct sprof42_builder *builder = sprof42_builder_new(&options);
+    model_build(builder, job.recipe, 1, NULL);
+    enum sprof42_status status = sprof42_builder_finish(builder, &p);
+    require(!p == (status != SPROF42_OK), "%s: the profile and the status disagree", job.name);
+    if (!status)
+        status = sprof42_profile_add_symbol(p, NAME("symbol"));
+    if (!status)
+        status = sprof42_normalize(p, &options);
+    sprof42_profile_free(p);
+    return status;
+}
+
+static enum sprof42_status run_normalize(void) {
+    struct sprof42_profile *p = job_profile(0);
+    arm();
+    enum sprof42_status status = sprof42_normalize(p, &options);
+    sprof42_profile_free(p);
+    return status;
+}
+
+static enum sprof42_status run_merge(void) {
+    struct sprof42_profile *into = job_profile(0), *from = job_profile(1);
+    arm();
+    enum sprof42_status status = sprof42_merge(into, from, 3, &options);
+    sprof42_profile_free(into);
+    sprof42_profile_free(from);
+    return status;
+}
+
+static enum sprof42_status run_diff(void) {
+    struct sprof42_profile *a = job_profile(0), *b = job_profile(1);
+    uint64_t count;
+    arm();
+    enum sprof42_status status = sprof42_diff(a, b, job.flags, &options, claim_difference, &count);
+    sprof42_profile_free(a);
+    sprof42_profile_free(b);
+    return status;
+}
+
+static enum sprof42_status run_encode_to(void) {
+    struct sprof42_profile *p = job_profile(0);
+    arm();
+    enum sprof42_status status =
+        sprof42_encode_to(p, job.format, job.flags, &options, write_piece, NULL);
+    sprof42_profile_free(p);
+    return status;
+}
+
+static enum sprof42_status run_encode(void) {
+    struct sprof42_profile *p = job_profile(0);
+    void *data;
+    size_t size;
+    arm();
+    enum sprof42_status status = sprof42_encode(p, job.format, job.flags, &options, &data, &size);
+    require(!data == (status != SPROF42_OK), "%s: the data and the status disagree", job.name);
+    options.reallocate(&heap, data, size, 0);
+    sprof42_profile_free(p);
+    return status;
+}
+
+static void sweep_vector(const struct vector *vector) {
+    job = (struct job){.name = vector->id, .inputs = {vector->file}};
+    sweep(run_check);
+    sweep(run_decode);
+}
+
+static void reading_survives(void **state) {
+    (void)state;
+    options.tolerance = SPROF42_LOSSY;
+    each_vector(4096, sweep_vector);
+}
+
+static void building_survives(void **state) {
+    (void)state;
+    static const uint32_t kinds[] = {PLAIN, RICH, RICH | SPROF42_CONTEXTS};
+    EACH (i, kinds) {
+        for (unsigned seed = 0; seed < 8; seed++) {
+            job = (struct job){.name = "builder", .recipe = {seed, kinds[i], 1 + 3 * seed}};
+            sweep(run_builder);
+        }
+    }
+}
+
+static const char *const files[] = {
+    "golden/inputs/classic.prof",
+    "golden/llvm-22/classic.md5.ext103",
+    "golden/llvm-10/classic.symbols.ext103",
+    "golden/inputs/example.prof",
+    "golden/inputs/contexts.prof",
+    "golden/llvm-13/contexts.ext103",
+    "golden/llvm-22/context-probes.md5.ext103",
+    "golden/inputs/probes.prof",
+    "golden/inputs/vtables.prof",
+    "golden/autofdo/example.gcov1",
+};
+
+/* After the files, one with every kind of repeat and loss. */
+static struct blob sample(size_t index) {
+    if (index < COUNT(files))
+        return blob_read(files[index]);
+    return blob_text("main:" MAX64 ":1\n 2: 1 a:1 b:2 a:3\n 1: 1\n 1: 1\n 3: g:1\n 3: g:1\n"
+                     " !CFGChecksum: 1\nmain:1:1\n !CFGChecksum: 2\n" MAIN_DECIMAL ":1:1\n");
+}
+
+static void combining_survives(void **state) {
+    (void)state;
+    options.tolerance = SPROF42_LOSSY;
+    options.max_repeats = 1;
+    for (size_t a = 0; a <= COUNT(files); a++) {
+        job = (struct job){.name = "normalize", .inputs = {sample(a)}};
+        sweep(run_normalize);
+        for (size_t b = a > 2 ? a - 3 : 0; b <= a + 3 && b <= COUNT(files); b++) {
+            job.inputs[1] = sample(b);
+            job.name = "merge";
+            sweep(run_merge);
+            job.name = "diff";
+            job.flags = (a + b) % 3 ? 0 : SPROF42_HASHED | SPROF42_CONTEXTS;
+            sweep(run_diff);
+            free(job.inputs[1].data);
+        }
+        free(job.inputs[0].data);
+    }
+}
+
+static const struct {
+    const char *name, *consumer;
+    enum sprof42_format format;
+    uint32_t flags;
+} outputs[] = {
+    {"text", NULL, SPROF42_TEXT, 0},
+    {"raw 102", NULL, SPROF42_RAW102, 0},
+    {"raw 103", NULL, SPROF42_RAW103, 0},
+    {"GCC", NULL, SPROF42_GCOV2, 0},
+    {"extensible", NULL, SPROF42_EXT103, 0},
+    {"preserved", NULL, SPROF42_EXT103, SPROF42_ENCODE_PRESERVE},
+    {"split MD5", NULL, SPROF42_EXT103, SPROF42_ENCODE_MD5 | SPROF42_ENCODE_SPLIT},
+    {"compressed", NULL, SPROF42_EXT103, SPROF42_ENCODE_COMPRESS},
+    {"for a reader", "llvm-22", SPROF42_EXT103, 0},
+    {"for one that needs advice", "llvm-9", SPROF42_RAW102, 0},
+};
+
+static void choose_output(size_t i) {
+    job.name = outputs[i].name;
+    job.format = outputs[i].format;
+    job.flags = outputs[i].flags;
+    options.tolerance = SPROF42_LOSSY;
+    options.consumer = NULL;
+    if (outputs[i].consumer)
+        expect_status(job.name, sprof42_consumer_find(outputs[i].consumer, &options.consumer),
+                      SPROF42_OK);
+}
+
+static void encoding_survives(void **state) {
+    (void)state;
+    for (size_t input = 0; input <= COUNT(files); input++) {
+        job.inputs[0] = sample(input);
+        EACH (i, outputs) {
+            choose_output(i);
+            sweep(run_encode_to);
+            if (input == i)
+                sweep(run_encode);
+        }
+        free(job.inputs[0].data);
+    }
+}
+
+static void a_failed_write_is_the_last(void **state) {
+    (void)state;
+    struct sprof42_profile *p = model_profile((struct recipe){1, PLAIN, 2500}, 1, NULL);
+    job.inputs[0] = encoded(p, SPROF42_EXT103, 0);
+    sprof42_profile_free(p);
+    EACH (i, outputs) {
+        choose_output(i);
+        if (learn(run_encode_to) == SPROF42_REFUSED) {
+            expect_number(job.name, writes, 0);
+            continue;
+        }
+        size_t pieces = writes;
+        require(pieces > 1 || options.consumer, "%s: only one write to fail", job.name);
+        for (failing_write = 1; failing_write <= pieces; failing_write++, faults_injected++)
+            expect_status(job.name, attempt(run_encode_to, 0), SPROF42_WRITE_FAILED);
+        failing_write = 0;
+    }
+    free(job.inputs[0].data);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(reading_survives),  TEST(building_survives),          TEST(combining_survives),
+        TEST(encoding_survives), TEST(a_failed_write_is_the_last),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    free(truth.output.data);
+    printf("%zu faults were injected\n", faults_injected);
+    return failures;
+}
