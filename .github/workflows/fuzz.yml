@@ -23,7 +23,7 @@ jobs:
       # A cache entry never changes, so each run saves a new one and the next restores the newest.
       - uses: actions/cache/restore@v4
         with:
-          path: build-fuzz/corpus
+          path: build/campaign/corpus
           key: fuzz-corpus-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: fuzz-corpus-
 
@@ -36,7 +36,7 @@ jobs:
       - if: ${{ !cancelled() }}
         uses: actions/cache/save@v4
         with:
-          path: build-fuzz/corpus
+          path: build/campaign/corpus
           key: fuzz-corpus-${{ github.run_id }}-${{ github.run_attempt }}
 
       - if: ${{ failure() }}

@@ -1,15 +1,16 @@
 """One run of one engine on one target, and merging corpora."""
+import contextlib
 import os
 import re
-import shutil
 import signal
 import subprocess
 import threading
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Iterable
 
-from .project import MAX_LENGTH, Builder, Trouble, dictionary, files_in
+from .project import MAX_LENGTH, Builder, Trouble, dictionary, files_in, store
 
 ENGINES = ["libfuzzer", "afl"]
 TIMEOUT = 20  # seconds for one input
@@ -33,6 +34,13 @@ def tail(path: Path, size: int = 4000) -> str:
 def last_number(pattern: str, text: str, default: int) -> int:
     found = re.findall(pattern, text, re.MULTILINE)
     return int(found[-1]) if found else default
+
+
+def copy_inputs(paths: Iterable[Path], folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for path in paths:
+        with contextlib.suppress(FileNotFoundError):  # another run has pruned or replaced it
+            store(folder, path.read_bytes())
 
 
 def merge(harness: Path, into: Path, sources: list[Path], artifacts: Path, *flags: str) -> int:
@@ -96,8 +104,7 @@ class Run:
         self.artifacts.mkdir(parents=True)
         if self.engine == "afl":
             # A snapshot, since AFL++ gives up if an input vanishes while it starts.
-            merge(self.builder.harness("libfuzzer", self.target), self.scratch / "start", [self.corpus],
-                  self.artifacts, "-use_counters=0")
+            copy_inputs(files_in(self.corpus), self.scratch / "start")
         command, environment = self.command(seconds)
         with (self.scratch / "log").open("wb") as log:
             process = subprocess.Popen(command, env=os.environ | environment, stdin=subprocess.DEVNULL, stdout=log,
@@ -128,5 +135,7 @@ class Run:
         for kind, prefix in [("crashes", "crash"), ("hangs", "timeout")]:
             for number, path in enumerate((out / kind).glob("id*")):
                 path.rename(self.artifacts / f"{prefix}-afl-{number}")
-        shutil.rmtree(out / "queue" / ".state", ignore_errors=True)
-        merge(self.builder.harness("libfuzzer", self.target), self.corpus, [out / "queue"], self.artifacts)
+        copy_inputs((out / "queue").glob("id*,src:*"), self.scratch / "new")
+        merge(self.builder.harness("libfuzzer", self.target), self.scratch / "sound", [self.scratch / "new"],
+              self.artifacts)
+        copy_inputs(files_in(self.scratch / "sound"), self.corpus)

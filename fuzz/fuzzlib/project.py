@@ -59,8 +59,8 @@ def some_of(choices: list[str]) -> Callable[[str], list[str]]:
 
 def parser_with_work(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--work", type=lambda text: Path(text).resolve(), default=ROOT / "build-fuzz", metavar="DIR",
-                        help="builds and scratch files (build-fuzz)")
+    parser.add_argument("--work", type=lambda text: Path(text).resolve(), default=ROOT / "build" / "campaign", metavar="DIR",
+                        help="builds and scratch files (build/campaign)")
     parser.add_argument("--jobs", type=positive, default=os.cpu_count(), metavar="N",
                         help="processes at once (one per core)")
     return parser
@@ -71,6 +71,7 @@ class Builder:
     work: Path
     jobs: int
     source: Path = ROOT
+    options: tuple[str, ...] = ()
 
     def build(self, kind: str, targets: Iterable[str]) -> Path:
         """Brings those CMake targets up to date, and returns the build folder."""
@@ -79,7 +80,7 @@ class Builder:
         commands = [["cmake", "--build", str(folder), "--parallel", str(self.jobs), "--target", *targets]]
         if not (folder / "cmake_install.cmake").exists():
             commands.insert(0, ["cmake", "-S", str(self.source), "-B", str(folder), "-DCMAKE_BUILD_TYPE=None",
-                                "-DSPROF42_UNITY=OFF", *options])
+                                *self.options, *options])
         for command in commands:
             done = subprocess.run(command, env=os.environ | environment, stdout=subprocess.PIPE,
                                   stderr=subprocess.STDOUT, text=True, errors="replace")

@@ -172,7 +172,8 @@ static void require_body_order(const struct sprof42_profile *profile,
     struct sprof42_view view = sprof42_profile_view(profile);
     for (uint32_t i = 0; i < body->record_count + body->vtable_count; i++) {
         const struct sprof42_record *record = &view.records[body->first_record + i];
-        if (i != 0 && i != body->record_count)
+        /* Text has its vtable sites among the records and the inlinees, in no one order. */
+        if (i != 0 && (i < body->record_count || (i > body->record_count && view.section_count)))
             REQUIRE(rank(record[-1].location) < rank(record->location));
         for (uint32_t t = 1; t < record->target_count; t++) {
             const struct sprof42_target *target = &view.targets[record->first_target + t];
