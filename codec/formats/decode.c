@@ -38,13 +38,12 @@ bool decoder_damaged(const struct decoder *d) {
 void decoder_accept(struct decoder *d, uint64_t bytes_done) {
     const struct sprof42_options *options = &d->findings.options;
     bool whole = !d->spoiled && !d->memory->failed;
-    bool has_context = d->builder.function.context != NONE;
+
     if (whole)
         validate_function(&d->validator);
-    if (whole && d->summary_places.count > 0 && !has_context)
+    if (whole && d->summary_places.count > 0 && !d->may_have_contexts)
         tally_function(d->memory, &d->tally, &d->profile->store, d->builder.function, true);
-    /* The summary of contexts needs them all at once. */
-    if (whole && (d->keep || (has_context && d->summary_places.count > 0)))
+    if (whole && (d->keep || d->may_have_contexts))
         builder_keep(&d->builder);
     else
         builder_drop(&d->builder);

@@ -34,10 +34,11 @@ struct decoder {
     struct sprof42_info info;
     const uint8_t *data;
     size_t size;
-    bool keep;       /* functions stay in the profile once they have been judged */
-    bool trial;      /* the format and `other_form` are given, whatever the file says */
-    bool other_form; /* of two that share a magic and version, the less likely */
-    bool spoiled;    /* a field of the current item was out of range */
+    bool keep;              /* functions stay in the profile once they have been judged */
+    bool trial;             /* the format and `other_form` are given, whatever the file says */
+    bool other_form;        /* of two that share a magic and version, the less likely */
+    bool may_have_contexts; /* functions stay too, since the summary of contexts needs them all */
+    bool spoiled;           /* a field of the current item was out of range */
     uint64_t progress;
 
     struct index_table names, contexts;

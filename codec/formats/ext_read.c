@@ -278,6 +278,7 @@ static void read_functions(struct ext_reader *r) {
     r->keys = contexts && has_table ? &d->contexts : &d->names;
     r->context_strings =
         !has_table && (contexts || (r->entry_of[SECTION_METADATA] != NONE && !r->is_split));
+    d->may_have_contexts = contexts || r->context_strings;
     read_metadata_section(r);
     for (size_t n = 0; n < r->body_entries.count; n++)
         read_bodies_section(r, r->body_entries.at[n]);

@@ -110,7 +110,7 @@ void judge_summary(struct decoder *d) {
     const number_list *stored = &d->profile->layout.summary;
     number_list computed = {0};
     size_t count = judge_cutoffs(d, stored) ? stored->count : SUMMARY_ENTRIES;
-    if (d->profile->declared & SPROF42_CONTEXTS)
+    if (d->may_have_contexts)
         tally_profile(d->profile, &d->tally, true);
     /* LLVM then leaves out some of the contexts, and which depends on its hash table. */
     if (!d->tally.checksums_differ && COVER(d->memory, computed, count)) {

@@ -171,8 +171,9 @@ static void scan_header(struct scanner *s, struct line *line) {
     }
 }
 
-/* The colon that ends a call target's name: the first before digits that end a word. */
-static const char *target_name_end(struct scanner *s) {
+/* The colon that ends a call target's name: the first before digits that end a word. *has_count is
+ * set if an earlier one seems to be followed by a mistyped count, as in "f:1,000 g:2". */
+static const char *target_name_end(struct scanner *s, bool *has_count) {
     for (const char *at = s->pos; (at = memchr(at, ':', (size_t)(s->end - at)));) {
         const char *colon = at++;
         while (scanner_digit_at(s, at))
@@ -180,6 +181,10 @@ static const char *target_name_end(struct scanner *s) {
         if (at > colon + 1 && (at == s->end || *at == ' '))
             return colon;
         decoder_note(s->decoder, TRAIT_TEXT_ODD_TARGET, true);
+        const char *digit = colon + 1;
+        while (digit < s->end && (*digit == ' ' || *digit == '-' || *digit == '+'))
+            digit++;
+        *has_count |= scanner_digit_at(s, digit) && *at != ':';
     }
     return NULL;
 }
@@ -193,13 +198,20 @@ static void scan_items(struct scanner *s, struct line *line) {
         while (scanner_at(s, ' '))
             s->pos++;
         const char *start = s->pos;
-        const char *colon = vtables ? memchr(start, ':', scanner_left(s)) : target_name_end(s);
+        bool has_count = false;
+        const char *colon =
+            vtables ? memchr(start, ':', scanner_left(s)) : target_name_end(s, &has_count);
         if (!colon || *start == ':' || (!vtables && has_prefix(start, scanner_left(s), "# "))) {
             scanner_expected(s, start, vtables ? "vtable:count" : "a call target, name:count");
             return;
         }
         struct line_item item = {{start, (size_t)(colon - start), 0}, 0};
         decoder_note(s->decoder, TRAIT_TEXT_ODD_TARGET, memchr(start, ' ', item.name.size));
+        if (has_count)
+            report(&s->decoder->findings, RULE_NAME_ODD, scanner_place(s, start),
+                   "\"%s\" is read as one name, but seems to hold a mistyped count: expected "
+                   "name:digits and then a space",
+                   show_bytes(start, item.name.size).text);
         s->pos = colon + 1;
         item.count = scan_number(s, "a decimal count", UINT64_MAX);
         (void)PUSH(s->decoder->memory, line->items, item);

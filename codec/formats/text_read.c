@@ -11,6 +11,7 @@ enum {
 struct text_level {
     uint64_t last_location;
     enum line_kind last_kind; /* of a record, inlinee or vtable line; else LINE_HEADER */
+    size_t indent;            /* of the line that opened it */
     bool has_inlinee;
     unsigned metadata; /* bit `1 << kind` */
 };
@@ -24,7 +25,7 @@ struct text_reader {
     const char *clean_end; /* from the current line up to here there is no NUL or CR */
     size_t skip_below;     /* a line at this depth was bad, so deeper ones have no body */
     size_t metadata_depth; /* of the last metadata line since a header or inlinee, or 0 */
-    bool seen_content, seen_header;
+    bool seen_content, seen_header, seen_excess;
     struct place title; /* of a first header that may be a title, while no line follows it */
 };
 
@@ -41,12 +42,12 @@ static void text_close_function(struct text_reader *r) {
     decoder_accept(d, (uint64_t)(r->s.start - (const char *)d->data));
 }
 
-static bool text_enter(struct text_reader *r, uint32_t name, struct place place) {
+static bool text_enter(struct text_reader *r, uint32_t name, size_t indent, struct place place) {
     struct decoder *d = r->d;
     r->metadata_depth = 0;
     return name != NONE &&
            builder_enter(&d->builder, r->line.location, name, r->line.number, place) &&
-           PUSH(d->memory, r->levels, (struct text_level){0});
+           PUSH(d->memory, r->levels, (struct text_level){.indent = indent});
 }
 
 static bool text_header(struct text_reader *r, struct place place) {
@@ -65,7 +66,7 @@ static bool text_header(struct text_reader *r, struct place place) {
         r->title = place;
     r->line.location = (struct sprof42_location){0, 0};
     builder_begin(&r->d->builder, context, r->line.head);
-    return text_enter(r, id, place);
+    return text_enter(r, id, 0, place);
 }
 
 static void text_metadata(struct text_reader *r, size_t depth, struct place place) {
@@ -120,27 +121,36 @@ static void text_judge_order(struct text_reader *r, size_t depth, struct place p
     level->has_inlinee |= kind == LINE_INLINEE;
 }
 
+/* Excess is reported once, so that it does not crowd out the lines that it sends astray. */
+static void text_judge_indent(struct text_reader *r, size_t depth, struct place place) {
+    struct builder *b = &r->d->builder;
+    if (depth <= LAST(r->levels).indent) {
+        report(b->findings, RULE_TEXT_INDENT, place,
+               "the line is indented no deeper than the inlinee %s, yet is credited to it, as LLVM "
+               "does: "
+               "each space counts as one level",
+               show_name(b->profile, builder_instance(b)->name).text);
+    } else if (depth > r->levels.count && !r->seen_excess) {
+        report(b->findings, RULE_TEXT_INDENT, place,
+               "the line is indented by %zu spaces, expected %zu: one for each level", depth,
+               r->levels.count);
+        r->seen_excess = true;
+    }
+}
+
 static bool text_body_line(struct text_reader *r, size_t depth, struct place place) {
     struct builder *b = &r->d->builder;
     const struct line *line = &r->line;
-    if (r->levels.count == 0) {
-        scanner_expected(&r->s, r->s.start, "a header, name:total:head, before any indented line");
-        r->skip_below = 0;
-        return true;
-    }
     for (; r->levels.count > depth; r->levels.count--)
         builder_leave(b);
-    if (depth > r->levels.count)
-        report(b->findings, RULE_TEXT_INDENT, place,
-               "the line is indented by %zu spaces, expected %zu: it is credited to %s", depth,
-               r->levels.count, show_name(b->profile, builder_instance(b)->name).text);
+    text_judge_indent(r, depth, place);
     if (line->kind >= LINE_CHECKSUM) {
         text_metadata(r, depth, place);
         return true;
     }
     text_judge_order(r, depth, place);
     if (line->kind == LINE_INLINEE)
-        return text_enter(r, scanner_intern(&r->s, line->name), place);
+        return text_enter(r, scanner_intern(&r->s, line->name), depth, place);
     builder_record(b, line->location, line->number, line->kind == LINE_VTABLES, place);
     for (size_t i = 0; i < line->items.count; i++) {
         struct line_item item = line->items.at[i];
@@ -214,6 +224,8 @@ static void text_content_line(struct text_reader *r, size_t depth, const char *e
                *s->pos == '\t' ? "tab" : "no-break space");
         s->failed = true;
         depth++;
+    } else if (depth > 0 && !r->seen_content) {
+        scanner_expected(s, s->start, "a header, name:total:head, in column 1");
     } else {
         if (depth == 0)
             text_close_function(r);
@@ -229,7 +241,7 @@ static void text_content_line(struct text_reader *r, size_t depth, const char *e
     if (depth <= r->skip_below) {
         r->skip_below = SIZE_MAX;
         if (s->failed || !(depth ? text_body_line(r, depth, place) : text_header(r, place)))
-            r->skip_below = depth;
+            r->skip_below = r->levels.count > 0 ? depth : 0;
     }
     r->seen_content = true;
     r->seen_header |= depth == 0;

@@ -12,6 +12,7 @@ struct text_writer {
     struct output *o;
     VECTOR(struct text_body) open;
     id_list waiting;
+    keyed_list sites;
 };
 
 static inline void text_put_location(struct output *o, struct sprof42_location location) {
@@ -66,8 +67,14 @@ static void text_put_records(struct text_writer *w, uint32_t index) {
     const struct sprof42_instance *instances = w->store->instances.at, *body = &instances[index];
     uint32_t record = body->first_record, sites = record + body->record_count;
     uint32_t child = index + 1, children_end = index + body->extent, depth = body->depth + 1;
-    for (uint32_t site = sites; site < sites + body->vtable_count; site++) {
-        uint64_t key = text_record_key(w, site);
+    /* Even canonical text lists sites out of order, and preserving it leaves them so. */
+    w->sites.count = 0;
+    for (uint32_t site = sites; site < sites + body->vtable_count; site++)
+        (void)PUSH(w->e->memory, w->sites, (struct keyed){text_record_key(w, site), 0, site});
+    sort_keyed(w->e->memory, &w->sites, 0);
+    for (size_t i = 0; i < w->sites.count; i++) {
+        uint64_t key = w->sites.at[i].key;
+        uint32_t site = w->sites.at[i].index;
         bool has_record = false;
         for (; record < sites && text_record_key(w, record) <= key; record++) {
             has_record = text_record_key(w, record) == key;
@@ -160,4 +167,5 @@ void text_write(struct encoder *e, struct output *o) {
     }
     RELEASE(e->memory, w.open);
     RELEASE(e->memory, w.waiting);
+    RELEASE(e->memory, w.sites);
 }

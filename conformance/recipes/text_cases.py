@@ -51,6 +51,8 @@ text("blank-line", "TEXT-COMMENT", "f:10:1|^| 1: 10")
 text("line-of-spaces-in-body", "TEXT-COMMENT", "f:10:1|^  | 1: 10")
 DEEP = "f:10:1| 1: g:7|  1: h:7|   1: 7| 2: h:3"
 text("indentation-falls-by-two", "TEXT-INDENT", DEEP, DEEP)
+text("target-with-colons-and-digits", "NAME-ODD", "f:10:1| 1: 10 g:1:2", "f:10:1| 1: 10 t:2", t="g:1")
+text("target-with-mistyped-count", "NAME-ODD", "f:10:1| 1: 10 ^g:1,000 h:3", "f:10:1| 1: 10 t:3", t="g:1,000 h")
 text("indented-too-far", "TEXT-INDENT", "f:10:1|  ^1: 10")
 text("overindented-line-joins-inlinee", "TEXT-INDENT", "f:10:1| 1: g:10|  1: 3|    ^2: 7",
      "f:10:1| 1: g:10|  1: 3|  2: 7")

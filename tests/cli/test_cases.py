@@ -66,6 +66,7 @@ class Cases(cli.Case):
 
     def two_space_indent(self):
         self.finds("TEXT-INDENT", "indent")
+        self.assertRegex(support.sprof42("check", self.path).stdout, rb":11:3: warning: .*inlinee mix, yet is credited")
         self.assertIn(b" 3: mix:56\n  2: 3\n  2.1: 39\n  3: 53\n", self.convert(self.path))
 
     def negative_offset(self):
