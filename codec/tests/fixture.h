@@ -19,6 +19,7 @@
 #define EACH(row, rows) for (size_t row = 0; (row) < COUNT(rows); (row)++)
 #define AT(line, discriminator) ((struct sprof42_location){line, discriminator})
 #define NAME(string) sprof42_name_of(string)
+#define HIGH(bits) ((uint64_t)(bits) << 32) /* the section flags that depend on the type */
 #define HASH(value) ((struct sprof42_name){NULL, 0, value})
 
 #define MAX64 "18446744073709551615"
@@ -31,7 +32,7 @@
 #define EXAMPLE                                                                                    \
     "main:100:1\n 1: 10\n 2.1: 20 bar:15 baz:5\n 3: foo:70\n  1: 70\nbar:15:15\n 0: 15\n"
 
-/* fail_msg() does not return, but only abort() tells the analysers so. */
+/* Unlike cmocka's assertions, this tells the analysers that a failure does not return. */
 #define require(condition, ...) ((condition) ? (void)0 : fixture_fail(__VA_ARGS__))
 _Noreturn void fixture_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -149,6 +149,17 @@ static void items_stay_in_the_order_given_until_normalized(void **state) {
     sprof42_profile_free(p);
 }
 
+static void hashes_sort_before_real_names(void **state) {
+    (void)state;
+    struct sprof42_builder *b = sprof42_builder_new(&options);
+    sprof42_builder_function(b, NAME("f"), 1, 0);
+    sprof42_builder_record(b, AT(1, 0), 1);
+    sprof42_builder_target(b, HASH(UINT64_MAX), 1);
+    sprof42_builder_target(b, NAME("a"), 1);
+    sprof42_builder_target(b, HASH(1), 1);
+    expect_profile("targets", finish(b), "f:1:0\n 1: 1 1:1 " MAX64 ":1 a:1\n");
+}
+
 static void a_producer_hears_what_is_suspicious(void **state) {
     (void)state;
     struct sprof42_builder *b = sprof42_builder_new(&options);
@@ -197,6 +208,7 @@ int main(void) {
         TEST(the_first_failure_is_the_result),
         TEST(calls_make_the_profile),
         TEST(items_stay_in_the_order_given_until_normalized),
+        TEST(hashes_sort_before_real_names),
         TEST(a_producer_hears_what_is_suspicious),
         TEST(symbols_are_a_sorted_set_of_real_names),
         TEST(a_hash_is_the_first_half_of_the_digest),

@@ -31,8 +31,6 @@ static void the_example_has_its_specified_bytes(void **state) {
     sprof42_profile_free(p);
 }
 
-#define HIGH(bits) ((uint64_t)(bits) << 32)
-
 static void section_flags_follow_content_and_options(void **state) {
     (void)state;
     static const struct {
