@@ -16,7 +16,7 @@ ENGINES = ["libfuzzer", "afl"]
 TIMEOUT = 20  # seconds for one input
 EVERY_TRIAL = {"SPROF42_FUZZ_ALL": "1"}
 # One input frees far less than this quarantine, and a larger one costs time in page faults.
-UNSYMBOLIZED = {"ASAN_OPTIONS": "symbolize=0:quarantine_size_mb=8:allocator_release_to_os_interval_ms=-1",
+UNSYMBOLIZED = {"ASAN_OPTIONS": "symbolize=0:quarantine_size_mb=8:malloc_context_size=0",
                 "UBSAN_OPTIONS": "symbolize=0:print_stacktrace=1"}
 AFL_UNATTENDED = {name: "1" for name in [
     "AFL_NO_UI", "AFL_NO_AFFINITY", "AFL_SKIP_CPUFREQ", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES", "AFL_FAST_CAL",

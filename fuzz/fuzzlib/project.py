@@ -17,7 +17,7 @@ MAX_LENGTH = 4096
 SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 FUZZER = "-DSPROF42_FUZZ_ENGINE=-fsanitize=fuzzer"
 # For each build: what CMake is told, and the environment. No build type defines NDEBUG.
-BUILDS = {
+BUILDS: dict[str, tuple[list[str], dict[str, str]]] = {
     "libfuzzer": ([FUZZER, f"-DCMAKE_C_FLAGS=-O1 -gline-tables-only {SANITIZERS} -fsanitize=fuzzer-no-link",
                    f"-DCMAKE_CXX_FLAGS={SANITIZERS}"], {"CC": "clang", "CXX": "clang++"}),
     "afl": ([FUZZER, "-DCMAKE_C_FLAGS=-O1"],
@@ -59,8 +59,8 @@ def some_of(choices: list[str]) -> Callable[[str], list[str]]:
 
 def parser_with_work(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--work", type=lambda text: Path(text).resolve(), default=ROOT / "build" / "campaign", metavar="DIR",
-                        help="builds and scratch files (build/campaign)")
+    parser.add_argument("--work", type=lambda text: Path(text).resolve(), default=ROOT / "build" / "campaign",
+                        metavar="DIR", help="builds and scratch files (build/campaign)")
     parser.add_argument("--jobs", type=positive, default=os.cpu_count(), metavar="N",
                         help="processes at once (one per core)")
     return parser

@@ -31,7 +31,8 @@ static size_t choose(struct sprof42_mutator *m,
         const struct node *node = &m->nodes[i];
         if (!fits(m, node))
             continue;
-        uint64_t lot = scramble(salt + (fits == is_field ? node->is.role : node->is.item));
+        uint64_t lot =
+            scramble(salt + (fits == is_field ? node->is.role : (unsigned)node->is.item));
         if (lot < best)
             continue;
         equals = lot > best ? 1 : equals + 1;

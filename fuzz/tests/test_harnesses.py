@@ -41,7 +41,8 @@ class HarnessTest(support.Case):
         self.assertEqual(support.run(driver, project.FUZZ / "corpus" / "raw", self.tmp / "absent").returncode, 2)
 
     def test_the_documented_recipe_is_the_one_that_is_run(self):
-        recipe = re.search(r"starts here\.\n(.*)# It ends", (project.FUZZ / "example" / "recipe").read_text(), re.DOTALL)
+        script = (project.FUZZ / "example" / "recipe").read_text()
+        recipe = re.search(r"starts here\.\n(.*)# It ends", script, re.DOTALL)
         self.assertIn(recipe[1], (support.ROOT / "docs" / "fuzzing.md").read_text())
 
 
