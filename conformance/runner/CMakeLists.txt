@@ -19,7 +19,10 @@ if(within_build)
 endif()
 
 if(SPROF42_TESTS)
-  foreach(name compat conform docs generate limits)
+  foreach(name compat conform generate limits)
     sprof42_python_test(runner-${name} tests/test_${name}.py)
   endforeach()
+  # These spend their time starting subjects.
+  sprof42_python_test(runner-docs tests/test_docs.py peer)
+  sprof42_python_test(runner-itself tests/test_itself.py peer)
 endif()

@@ -68,11 +68,8 @@ bool baseline_parse(const char *bytes, size_t size, struct baseline *baseline,
     struct lines lines;
     bool opened = lines_open(&lines, bytes, size, error);
     *baseline = (struct baseline){.text = lines.text};
-    unsigned version;
-    if (!opened || !lines_title(&lines, TITLE, &version))
+    if (!opened || !lines_format(&lines, TITLE))
         return false;
-    if (version != 1)
-        return parse_fail(error, lines.number, "found baseline format %u, expected 1", version);
     char *above = NULL;
     baseline->suite = small_number(read_setting(&lines, "suite", &above));
     if (!baseline->suite)

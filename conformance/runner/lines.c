@@ -56,6 +56,13 @@ bool lines_title(struct lines *lines, const char *title, unsigned *number) {
                                  "found \"%.60s\", expected \"%s\" and a number", line, title);
 }
 
+bool lines_format(struct lines *lines, const char *title) {
+    unsigned version = 0;
+    return lines_title(lines, title, &version) &&
+           (version == 1 ||
+            parse_fail(lines->error, lines->number, "found format %u, expected 1", version));
+}
+
 bool lines_fields(struct lines *lines, char *line, char **fields, size_t count) {
     size_t found = 0;
     for (; line; found++) {

@@ -28,6 +28,8 @@ bool lines_open(struct lines *lines, const char *bytes, size_t size, struct pars
 char *lines_next(struct lines *lines);
 /* Reads a line that must be `title` and then a number from 1, such as "# sprof42 suite 1". */
 bool lines_title(struct lines *lines, const char *title, unsigned *number);
+/* The same for the first line of a stored format, whose version must be 1. */
+bool lines_format(struct lines *lines, const char *title);
 /* Cuts a line at each tab, and fails unless that gives exactly `count` fields, none empty. */
 bool lines_fields(struct lines *lines, char *line, char **fields, size_t count);
 

@@ -21,12 +21,7 @@ uint64_t digest_of(struct input bytes) {
 }
 
 static bool read_record(struct lines *lines, struct record *record) {
-    unsigned version;
-    if (!lines_title(lines, TITLE, &version))
-        return false;
-    if (version != 1)
-        return parse_fail(lines->error, lines->number, "found layout %u, expected 1", version);
-    if (!lines_title(lines, "suite", &record->suite))
+    if (!lines_format(lines, TITLE) || !lines_title(lines, "suite", &record->suite))
         return false;
     const char *line = lines_next(lines);
     record->feed =

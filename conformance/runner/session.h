@@ -44,12 +44,12 @@ struct result {
 
 /* Trials are in memory that is shared with the workers. */
 struct trial {
-    char *id;
+    const char *id;
     enum source source;
     const struct vector *vector; /* of the first two sources */
     uint64_t seed;
     const char *path; /* of the user's file */
-    struct input file;
+    const struct input *file;
     uint32_t formats; /* of the vectors that it stands for */
     bool selected, simplest;
     struct result result;
@@ -91,6 +91,8 @@ struct session {
     struct manifest manifest;
     struct baseline baseline;
     struct trial *trials; /* sorted by id */
+    char **ids; /* these two own what trials point to: a leak checker sees no shared memory */
+    struct input *contents;
     size_t count, capacity;
     enum sprof42_format written; /* the format that the subject wrote for a simplest input */
     size_t totals[STANDING_COUNT], unknown_ids;

@@ -138,10 +138,12 @@ int session_option(struct session *session, int argc, char **argv, const struct 
 }
 
 void session_free(struct session *session) {
-    for (size_t i = 0; i < session->count; i++) {
-        free(session->trials[i].id);
-        input_close(&session->trials[i].file);
-    }
+    for (size_t i = 0; i < session->count; i++)
+        free(session->ids[i]);
+    free(session->ids);
+    for (size_t i = 0; session->contents && i < session->file_count; i++)
+        input_close(&session->contents[i]);
+    free(session->contents);
     shared_free(session->trials, session->capacity, sizeof *session->trials);
     for (size_t i = 0; i < session->pattern_count; i++)
         free(session->patterns[i].text);

@@ -28,11 +28,8 @@ bool table_parse(const char *bytes, size_t size, struct table *table, struct par
     struct lines lines;
     bool opened = lines_open(&lines, bytes, size, error);
     *table = (struct table){.text = lines.text};
-    unsigned version;
-    if (!opened || !lines_title(&lines, TITLE, &version))
+    if (!opened || !lines_format(&lines, TITLE))
         return false;
-    if (version != 1)
-        return parse_fail(error, lines.number, "found results format %u, expected 1", version);
     char *line = lines_next(&lines);
     if (!line || strncmp(line, HEADER "\t", sizeof HEADER) != 0)
         return parse_fail(error, lines.number, "expected the columns id, class, rule and a run");

@@ -97,6 +97,7 @@ static int check_selection(const struct session *session) {
 /* ---- Listing the trials ---- */
 
 static struct trial *add_trial(struct session *session, enum source source, char *id) {
+    session->ids[session->count] = id;
     struct trial *trial = &session->trials[session->count++];
     trial->id = id;
     trial->source = source;
@@ -184,6 +185,8 @@ int trials_prepare(struct session *session) {
     const struct manifest *manifest = &session->manifest;
     session->capacity = 2 * manifest->count + session->generated + session->file_count;
     session->trials = shared_allocate(session->capacity, sizeof *session->trials);
+    session->ids = must_allocate(session->capacity, sizeof *session->ids);
+    session->contents = must_allocate(session->file_count, sizeof *session->contents);
     for (size_t i = 0; i < manifest->count; i++) {
         const struct vector *vector = &manifest->vectors[i];
         if (session->mode == MODE_READER ||
@@ -195,7 +198,8 @@ int trials_prepare(struct session *session) {
     for (size_t i = 0; !status && i < session->file_count; i++) {
         struct trial *trial = add_trial(session, SOURCE_FILE, file_id(session->files[i]));
         trial->path = session->files[i];
-        status = input_open(trial->path, 0, &trial->file);
+        trial->file = &session->contents[i];
+        status = input_open(trial->path, 0, &session->contents[i]);
     }
     const char *twice = sort_by_id(session->trials, session->count, sizeof *session->trials);
     if (twice)
@@ -254,10 +258,10 @@ struct input trial_input(const struct session *session, struct trial *trial) {
                    ? suite_file(session, trial->vector->file)
                    : (struct input){0};
     void *data;
-    size_t size = trial->file.size;
+    size_t size = trial->file ? trial->file->size : 0;
     struct recipe recipe = {trial->seed, session->feed, session->features, 0};
-    if (trial->source == SOURCE_FILE)
-        data = memcpy(must_allocate(size, 1), trial->file.data, size);
+    if (trial->file)
+        data = memcpy(must_allocate(size, 1), trial->file->data, size);
     else if (random_profile(recipe, &data, &size))
         pool_abort("cannot make %s", trial->id);
     return (struct input){.data = data, .size = size};

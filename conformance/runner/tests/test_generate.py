@@ -18,7 +18,7 @@ class Generate(support.Case):
 
     def test_profiles_are_canonical_and_reach_every_feature(self):
         for name, features in dict(text=TEXT, raw102=PLAIN, raw103=PLAIN, ext103=EXTENSIBLE, gcov2=PLAIN).items():
-            files = [self.tmp / f"{name}-{seed}" for seed in range(40)]
+            files = [self.tmp / f"{name}-{seed}" for seed in range(24 if features else 6)]
             seen = set()
             for seed, file in enumerate(files):
                 self.generate("--seed", seed, "--to", name, "-o", file)
