@@ -51,7 +51,13 @@ size_t printable_prefix(const char *bytes, size_t size) {
 
 char *sprof42_escape(const char *bytes, size_t size, char *out, size_t capacity) {
     size_t used = 0, cut = 0;
-    for (size_t at = 0; at < size;) {
+    /* Most names are plain ASCII, which is copied in one piece. */
+    size_t room = capacity - sizeof "...", most = size < room ? size : room;
+    while (used < most && bytes[used] >= ' ' && bytes[used] < 0x7f && bytes[used] != '\\')
+        used++;
+    if (used > 0)
+        memcpy(out, bytes, cut = used);
+    for (size_t at = used; at < size;) {
         char piece[5] = "\\\\";
         size_t length = printable_length((const uint8_t *)bytes + at, size - at), width = 2;
         if (!length)

@@ -150,7 +150,7 @@ void table_reindex(struct memory *m, struct table *t) {
     t->indexed = t->stale = 0;
 }
 
-void table_free(struct memory *m, struct table *t) {
+void table_release(struct memory *m, struct table *t) {
     for (size_t i = 0; i < t->chunks.count; i++)
         RELEASE(m, t->chunks.at[i]);
     RELEASE(m, t->chunks);

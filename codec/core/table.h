@@ -48,6 +48,6 @@ INTERNAL void table_replace(struct memory *m, struct table *t, uint32_t id,
                             struct sprof42_name name);
 /* To be called when entries have changed places. */
 INTERNAL void table_reindex(struct memory *m, struct table *t);
-INTERNAL void table_free(struct memory *m, struct table *t);
+INTERNAL void table_release(struct memory *m, struct table *t);
 
 #endif

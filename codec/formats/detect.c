@@ -10,14 +10,9 @@ enum {
 /* The magic's number if the file starts with it, padded or not; otherwise 0. */
 static uint64_t sprof42_magic_of(const uint8_t *data, size_t size) {
     uint64_t value = 0;
-    for (size_t i = 0; i < size; i++) {
-        value |= i < 9 ? (uint64_t)(data[i] & 0x7f) << 7 * i : 0;
-        if (i == 8)
-            return value >> 8 == MAGIC(0) >> 8 ? value : 0;
-        if (data[i] < 0x80)
-            break;
-    }
-    return 0;
+    for (size_t i = 0; i < 9 && i < size && (i == 0 || data[i - 1] >= 0x80); i++)
+        value |= (uint64_t)(data[i] & 0x7f) << 7 * i;
+    return value >> 8 == MAGIC(0) >> 8 ? value : 0;
 }
 
 bool detect_llvm_binary(const uint8_t *data, size_t size) {

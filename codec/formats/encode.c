@@ -135,10 +135,16 @@ static bool encode_for_consumer(struct sprof42_profile *p, enum sprof42_format f
         return false;
     enum sprof42_status verdict = sprof42_check(file->bytes.at, file->bytes.count, &quiet, info);
     p->memory.failed |= verdict == SPROF42_NO_MEMORY;
-    if (verdict)
+    /* The one way in which a file of ours can come back wrong: releases 12 and 13 have no other
+     * mark of a context than a bracket. */
+    bool faithful = !verdict && !(info->features & ~profile_features(p) & SPROF42_CONTEXTS);
+    if (!faithful)
         report(f, RULE_LOSS_UNWRITABLE, NO_PLACE, "the layout of %s cannot hold this profile: %s",
-               f->options.consumer->name, sprof42_status_text(verdict));
-    return !verdict;
+               f->options.consumer->name,
+               verdict >= SPROF42_UNSUPPORTED
+                   ? sprof42_status_text(verdict)
+                   : "a name that starts with [ would be read as a context");
+    return faithful;
 }
 
 static struct shown advise_format(struct sprof42_profile *p, const struct findings *f,

@@ -52,13 +52,13 @@ void sprof42_profile_free(struct sprof42_profile *profile) {
         return;
     struct memory m = profile->memory;
     store_free(&m, &profile->store);
-    table_free(&m, &profile->names);
-    table_free(&m, &profile->contexts);
+    table_release(&m, &profile->names);
+    table_release(&m, &profile->contexts);
     RELEASE(&m, profile->name_ranks);
-    table_free(&m, &profile->merged.hashes);
+    table_release(&m, &profile->merged.hashes);
     RELEASE(&m, profile->merged.hash_owners);
     RELEASE(&m, profile->merged.key_owners);
-    table_free(&m, &profile->symbols);
+    table_release(&m, &profile->symbols);
     layout_free(&m, &profile->layout);
     memory_free(&m, profile, sizeof *profile);
 }
