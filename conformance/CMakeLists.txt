@@ -9,3 +9,4 @@ if(SPROF42_TESTS)
 endif()
 
 add_subdirectory(runner)
+add_subdirectory(matrix)
