@@ -85,7 +85,7 @@ def page_problems(errata: Dict[str, List[Failure]], vectors: Set[str]) -> Iterat
     for name in errata:
         yield f"{name} is not in {PAGE.name}"
     for name, _, vector in row.findall(beyond):
-        if vector not in vectors and not vector.startswith("generated/"):
+        if vector not in vectors:
             yield f"{name} names no vector"
 
 
