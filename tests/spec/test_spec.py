@@ -42,8 +42,8 @@ class Spec(support.Case):
     def fields(self, path):
         """Offset, name and coding of each field, as the codec traces them."""
         listing = self.ok(SPROF42, "dump", path).decode()
-        found = re.findall(r"(?m)^ *(\w+) (uleb|u32|u64|string|bytes) .*?# 0x(\w+)", listing)
-        return [(int(offset, 16), name, coding) for name, coding, offset in found]
+        found = re.findall(r"(?m)^ *(\w+) (uleb|u32|u64|string|bytes|align) .*?# 0x(\w+)", listing)
+        return [(int(offset, 16), name, coding.replace("align", "bytes")) for name, coding, offset in found]
 
     def probe(self, *words):
         return json.loads(self.ok(SPROF42, "probe", "decode", "--json", *words))
