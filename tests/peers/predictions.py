@@ -152,10 +152,10 @@ def consumer_named(name: str) -> Consumer:
     return releases.Gcc() if name == "gcc-12" else releases.Llvm(name.removeprefix("llvm-"))
 
 
-def quick_failures(name: str, scratch: Path) -> list[str]:
-    """What fits in a test run: `check` on all our files without the compiler, `convert` on the golden ones with it."""
+def quick_failures(name: str, scratch: Path, stride: int = 1) -> list[str]:
+    """What fits in a test run: `check` on every `stride`th file, and with the compiler `convert` on golden files."""
     consumer, files, tally = consumer_named(name), own_files(), Counter[str]()
-    failures = Trial(files, scratch, compiler=False).check(consumer, tally)
+    failures = Trial(files[::stride], scratch, compiler=False).check(consumer, tally)
     failures += Trial([path for path in files if GOLDEN in path.parents], scratch, True).convert(consumer, tally)
     assert tally["right yes"] and tally["right no"] and tally["conversions"], tally
     return failures

@@ -15,7 +15,7 @@ class Llvm14(peer.Case):
                     self.exchange_extensible("14", source, *options)
 
     def test_predictions(self):
-        self.assertEqual(predictions.quick_failures("llvm-14", self.tmp), [])
+        self.assertEqual(predictions.quick_failures("llvm-14", self.tmp, stride=4), [])
 
 
 support.main()

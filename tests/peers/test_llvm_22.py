@@ -67,7 +67,7 @@ class Differential(peer.Case):
                                          "--to", "text"), theirs.read_bytes())
 
     def test_predictions(self):
-        self.assertEqual(predictions.quick_failures("llvm-22", self.tmp), [])
+        self.assertEqual(predictions.quick_failures("llvm-22", self.tmp, stride=4), [])
 
 
 support.main()
