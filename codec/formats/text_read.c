@@ -84,7 +84,7 @@ static void text_metadata(struct text_reader *r, size_t depth, struct place plac
                names[kind - LINE_CHECKSUM]);
     decoder_note(d, TRAIT_TEXT_ATTRIBUTES_FIRST, instance->attributes);
     decoder_note(d, TRAIT_TEXT_CHECKSUM_LINE + (kind - LINE_CHECKSUM), true);
-    decoder_note(d, TRAIT_INLINEE_METADATA, instance->depth > 0);
+    decoder_note(d, TRAIT_INLINEE_METADATA, depth > 1);
     if (kind == LINE_CHECKSUM)
         instance->checksum = r->line.number;
     else if (kind == LINE_ATTRIBUTES)
