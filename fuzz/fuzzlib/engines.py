@@ -37,7 +37,7 @@ def last_number(pattern: str, text: str, default: int) -> int:
 
 
 def copy_inputs(paths: Iterable[Path], folder: Path) -> None:
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for path in paths:
         with contextlib.suppress(FileNotFoundError):  # another run has pruned or replaced it
             store(folder, path.read_bytes())
@@ -65,6 +65,7 @@ class Run:
     scratch: Path
     structured: bool = True
     flags: list[str] = field(default_factory=list)
+    environment: dict[str, str] = field(default_factory=dict)
     wall: float = 0
     cpu: float = 0
     executions: int = 0
@@ -107,8 +108,8 @@ class Run:
             copy_inputs(files_in(self.corpus), self.scratch / "start")
         command, environment = self.command(seconds)
         with (self.scratch / "log").open("wb") as log:
-            process = subprocess.Popen(command, env=os.environ | environment, stdin=subprocess.DEVNULL, stdout=log,
-                                       stderr=log, process_group=0)
+            process = subprocess.Popen(command, env=os.environ | environment | self.environment,
+                                       stdin=subprocess.DEVNULL, stdout=log, stderr=log, process_group=0)
         started, asked = time.monotonic(), False
         while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
             if stop.is_set() and not asked:

@@ -76,7 +76,7 @@ static uint64_t new_value(struct sprof42_mutator *m, const struct node *node) {
     case DISCRIMINATOR:
         return PICK(m, discriminators);
     case GCOV_LOCATION:
-        return pick(m, 4) << 16 | pick(m, 3);
+        return pick_number(m, node->value >> 16) << 16 | (pick_number(m, 0) & UINT16_MAX);
     case NAME:
     case KEY:
     case LINE:

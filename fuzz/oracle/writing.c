@@ -106,6 +106,9 @@ enum sprof42_status oracle_convert(struct sprof42_profile *profile, struct targe
     uint32_t flags = sprof42_profile_view(profile).features |
                      (target.flags & SPROF42_ENCODE_FS ? SPROF42_FS : 0) |
                      (target.flags & SPROF42_ENCODE_PARTIAL ? SPROF42_PARTIAL : 0);
+    /* In a context profile, the extensible format has no place for an inlinee's metadata. */
+    if (lossy && flags & SPROF42_CONTEXTS && target.format == SPROF42_EXT103)
+        kept &= ~(uint32_t)METADATA;
     bool from_real_names = has_real_name(profile);
     struct meaning before = meaning_of(profile, kept);
     struct output output;
