@@ -59,7 +59,6 @@ static void note_model_traits(struct decoder *d) {
         uint32_t features;
         enum trait trait;
     } traits[] = {
-        {SPROF42_CONTEXTS, TRAIT_CONTEXTS},
         {SPROF42_PROBES, TRAIT_PROBES},
         {SPROF42_ATTRIBUTES, TRAIT_ATTRIBUTES},
         {HAS_INLINEE_CHECKSUM | HAS_INLINEE_ATTRIBUTES, TRAIT_INLINEE_METADATA},
@@ -79,7 +78,6 @@ static void note_model_traits(struct decoder *d) {
                      !(features & SPROF42_CONTEXTS));
     decoder_note(d, TRAIT_SHARED_CALL_SITE, d->validator.shared_call_site);
     decoder_note(d, TRAIT_INLINEE_ONLY_CHECKSUMS, d->findings.counts[RULE_PROBE_INLINEE_ONLY]);
-    decoder_note(d, TRAIT_NO_FUNCTIONS, d->info.functions == 0);
     decoder_note(d, TRAIT_EMPTY_NAME, d->findings.counts[RULE_NAME_EMPTY]);
 }
 

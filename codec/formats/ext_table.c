@@ -132,10 +132,8 @@ static void judge_order(struct ext_reader *r) {
         uint32_t offsets = n < r->offset_entries.count ? r->offset_entries.at[n] : NONE;
         judge_after(r, offsets, earlier_bodies);
         judge_after(r, bodies, offsets);
-        if (ext_has_bytes(r, bodies)) {
-            decoder_note(r->d, TRAIT_EXT_SEVERAL_BODIES, earlier_bodies != NONE);
+        if (ext_has_bytes(r, bodies))
             earlier_bodies = bodies;
-        }
     }
     judge_after(r, of[SECTION_METADATA], earlier_bodies);
 }

@@ -273,9 +273,25 @@ static void conforming_binary_vectors_come_back_byte_for_byte(void **state) {
     each_vector(SIZE_MAX, preserve_vector);
 }
 
+static void a_refused_sum_is_refused_again(void **state) {
+    (void)state;
+    static const char text[] = "f:" MAX64 ":0\nf:1:0\n";
+    struct sprof42_profile *p;
+    void *data;
+    size_t size;
+    options.tolerance = SPROF42_LOSSY;
+    expect_status("decode", sprof42_decode(text, strlen(text), &options, NULL, &p), SPROF42_OK);
+    expect_status("first", sprof42_encode(p, SPROF42_TEXT, 0, NULL, &data, &size), SPROF42_REFUSED);
+    expect_status("second", sprof42_encode(p, SPROF42_RAW103, 0, NULL, &data, &size),
+                  SPROF42_REFUSED);
+    expect_bytes("accepted", encoded(p, SPROF42_TEXT, 0), blob_text("f:" MAX64 ":0\n"));
+    sprof42_profile_free(p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_example_has_its_specified_bytes),
+        TEST(a_refused_sum_is_refused_again),
         TEST(section_flags_follow_content_and_options),
         TEST(a_loss_is_refused_unless_accepted),
         TEST(losses_that_text_cannot_show_are_found),
