@@ -158,8 +158,8 @@ bool consumer_judge(const struct sprof42_consumer *consumer, uint64_t traits, st
         reads = false;
         if (f)
             report(f, is_format ? RULE_PORT_FORMAT : RULE_PORT_FEATURE, NO_PLACE, "%s %s %s (%s)%s",
-                   consumer->name, is_format ? "does not read" : "does not rightly read", fact->what,
-                   fact_readers(fact).text, advice);
+                   consumer->name, is_format ? "does not read" : "does not rightly read",
+                   fact->what, fact_readers(fact).text, advice);
         if (is_format)
             break;
     }
