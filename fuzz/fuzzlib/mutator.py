@@ -55,10 +55,10 @@ def without_bytes(width: int) -> Callable[[bytes, int], Iterator[bytes]]:
 def shrink(data: bytes, fails: Callable[[bytes], bool], mutator: Mutator, seconds: float) -> bytes:
     """Takes out items, then lines, then bytes, for as long as the input still fails and time is left."""
     deadline = time.monotonic() + seconds
-    tried = set()
-    size = len(data) + 1
-    while len(data) < size:
-        size = len(data)
+    # Sizes are not compared: with one item less, a file may compress worse than it did.
+    tried, before = {data}, None
+    while data != before:
+        before = data
         for candidates in [mutator.without_items, without_lines, *map(without_bytes, [512, 64, 8, 2, 1])]:
             start, progress = 0, True
             while progress:
@@ -66,8 +66,10 @@ def shrink(data: bytes, fails: Callable[[bytes], bool], mutator: Mutator, second
                 for index, candidate in enumerate(candidates(data, start), start):
                     if time.monotonic() > deadline:
                         return data
-                    if len(candidate) < len(data) and candidate not in tried and fails(candidate):
+                    if candidate in tried:
+                        continue
+                    tried.add(candidate)
+                    if fails(candidate):
                         data, start, progress = candidate, index, True
                         break
-                    tried.add(candidate)
     return data
