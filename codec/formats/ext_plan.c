@@ -7,7 +7,7 @@ static uint64_t flag_if(bool condition, uint64_t flag) {
 }
 
 static uint64_t plan_names_flags(const struct encoder *e, const struct layout *layout) {
-    if (e->features & SPROF42_HASHED || e->flags & SPROF42_ENCODE_MD5)
+    if ((e->features & SPROF42_HASHED && layout->names.count > 0) || e->flags & SPROF42_ENCODE_MD5)
         return NAMES_FLAG_MD5 | flag_if(e->dialect->fixed_md5, NAMES_FLAG_FIXED) |
                flag_if(e->features & HAD_UNIQ_FLAG, NAMES_FLAG_UNIQ);
     for (size_t i = 0; i < layout->names.count; i++)
