@@ -14,6 +14,7 @@ from .project import MAX_LENGTH, Builder, Trouble, dictionary, files_in, store
 
 ENGINES = ["libfuzzer", "afl"]
 TIMEOUT = 20  # seconds for one input
+RUN_MARK = "SPROF42_FUZZ_RUN"
 EVERY_TRIAL = {"SPROF42_FUZZ_ALL": "1"}
 # One input frees far less than this quarantine, and a larger one costs time in page faults.
 UNSYMBOLIZED = {"ASAN_OPTIONS": "symbolize=0:quarantine_size_mb=8:malloc_context_size=0",
@@ -54,6 +55,15 @@ def merge(harness: Path, into: Path, sources: list[Path], artifacts: Path, *flag
     if done.returncode:
         raise Trouble(f"{harness} could not merge:\n{done.stderr[-2000:]}")
     return last_number(r"(\d+) new coverage edges", done.stderr, 0)
+
+
+def end_strays(mark: str) -> None:
+    """AFL++ can leave its last child stopped, in a session of its own. The mark in its environment
+    names one run's scratch folder, so nothing else can match."""
+    for environment in Path("/proc").glob("[0-9]*/environ"):
+        with contextlib.suppress(OSError):
+            if os.fsencode(f"{RUN_MARK}={mark}") in environment.read_bytes().split(b"\0"):
+                os.kill(int(environment.parent.name), signal.SIGKILL)
 
 
 @dataclass
@@ -107,6 +117,7 @@ class Run:
             # A snapshot, since AFL++ gives up if an input vanishes while it starts.
             copy_inputs(files_in(self.corpus), self.scratch / "start")
         command, environment = self.command(seconds)
+        environment[RUN_MARK] = str(self.scratch)
         with (self.scratch / "log").open("wb") as log:
             process = subprocess.Popen(command, env=os.environ | environment | self.environment,
                                        stdin=subprocess.DEVNULL, stdout=log, stderr=log, process_group=0)
@@ -123,6 +134,7 @@ class Run:
         self.cpu = ended[2].ru_utime + ended[2].ru_stime
         self.observe()
         if self.engine == "afl":
+            end_strays(str(self.scratch))
             self.harvest()
         if (process.returncode or not self.executions) and not asked and not files_in(self.artifacts):
             raise Trouble(f"{self.engine} failed on {self.target}:\n{tail(self.scratch / 'log', 2000)}")
