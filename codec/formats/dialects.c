@@ -67,6 +67,7 @@ static const struct fact {
     {TRAIT_TEXT_LEAF_LOCATION, 140, 220, false, "a location on the last frame of a context"},
     {TRAIT_TEXT_CHECKSUM_LINE, 120, 220, false, "a !CFGChecksum line"},
     {TRAIT_TEXT_ATTRIBUTES_LINE, 130, 220, false, "an !Attributes line"},
+    {TRAIT_TEXT_DEEP_CHECKSUMS, 0, 0, false, "top-level checksums that are all indented too far"},
     {TRAIT_TEXT_FLAT_LINE, 200, 220, false, "a !Flat line"},
     {TRAIT_TEXT_ATTRIBUTES_FIRST, 130, 130, false, "attributes before another metadata line"},
 

@@ -26,6 +26,7 @@ struct text_reader {
     size_t skip_below;     /* a line at this depth was bad, so deeper ones have no body */
     size_t metadata_depth; /* of the last metadata line since a header or inlinee, or 0 */
     bool seen_content, seen_header, seen_excess;
+    bool seen_shallow_checksum; /* indented by one space: only that makes LLVM expect probes */
     struct place title; /* of a first header that may be a title, while no line follows it */
 };
 
@@ -85,6 +86,7 @@ static void text_metadata(struct text_reader *r, size_t depth, struct place plac
     decoder_note(d, TRAIT_TEXT_ATTRIBUTES_FIRST, instance->attributes);
     decoder_note(d, TRAIT_TEXT_CHECKSUM_LINE + (kind - LINE_CHECKSUM), true);
     decoder_note(d, TRAIT_INLINEE_METADATA, depth > 1);
+    r->seen_shallow_checksum |= kind == LINE_CHECKSUM && depth == 1 && r->line.number > 0;
     if (kind == LINE_CHECKSUM)
         instance->checksum = r->line.number;
     else if (kind == LINE_ATTRIBUTES)
@@ -332,6 +334,8 @@ void text_read(struct decoder *d) {
     }
     text_lines(&r, text, text + d->size);
     text_close_function(&r);
+    decoder_note(d, TRAIT_TEXT_DEEP_CHECKSUMS,
+                 d->profile->derived & SPROF42_PROBES && !r.seen_shallow_checksum);
     if (!r.seen_content)
         report(&d->findings, RULE_FILE_EMPTY, NO_PLACE, "the file is empty%s, expected a profile",
                d->size ? " but for comments and blank lines" : "");

@@ -131,10 +131,22 @@ static void a_refusal_says_what_would_do(void **state) {
     }
 }
 
+static void only_a_checksum_at_one_space_tells_llvm_of_probes(void **state) {
+    (void)state;
+    struct sprof42_info info;
+    expect_status("deep", check(blob_text("f:1:1\n  !CFGChecksum: 5\n"), &info), SPROF42_OK);
+    assert_false(sprof42_consumer_reads(consumer("llvm-22"), &info));
+    expect_status("both",
+                  check(blob_text("f:1:1\n  !CFGChecksum: 5\ng:1:1\n !CFGChecksum: 6\n"), &info),
+                  SPROF42_OK);
+    assert_true(sprof42_consumer_reads(consumer("llvm-22"), &info));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(only_measured_releases_are_known),
         TEST(a_file_is_read_by_a_range_of_releases),
+        TEST(only_a_checksum_at_one_space_tells_llvm_of_probes),
         TEST(each_release_gets_its_own_dialect),
         TEST(a_refusal_says_what_would_do),
     };

@@ -54,6 +54,7 @@ text("indentation-falls-by-two", "TEXT-INDENT", DEEP, DEEP)
 text("target-with-colons-and-digits", "NAME-ODD", "f:10:1| 1: 10 g:1:2", "f:10:1| 1: 10 t:2", t="g:1")
 text("target-with-mistyped-count", "NAME-ODD", "f:10:1| 1: 10 ^g:1,000 h:3", "f:10:1| 1: 10 t:3", t="g:1,000 h")
 text("indented-too-far", "TEXT-INDENT", "f:10:1|  ^1: 10")
+text("checksum-indented-too-far", "TEXT-INDENT", MINIMAL + "|  ^!CFGChecksum: 5", PROBED)
 text("overindented-line-joins-inlinee", "TEXT-INDENT", "f:10:1| 1: g:10|  1: 3|    ^2: 7",
      "f:10:1| 1: g:10|  1: 3|  2: 7")
 text("first-name-with-space", "TEXT-TITLE", "f g:10:1| 1: 10|h:10:1| 1: 10", MINIMAL + "|h:10:1| 1: 10", f="f g")
