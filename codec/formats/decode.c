@@ -39,11 +39,14 @@ void decoder_accept(struct decoder *d, uint64_t bytes_done) {
     const struct sprof42_options *options = &d->findings.options;
     bool whole = !d->spoiled && !d->memory->failed;
 
+    bool waits = whole && d->may_have_contexts &&
+                 !tally_is_alone(&d->tally,
+                                 d->profile->store.instances.at[d->builder.function.instance].name);
     if (whole)
         validate_function(&d->validator);
-    if (whole && d->summary_places.count > 0 && !d->may_have_contexts)
+    if (whole && d->summary_places.count > 0 && !waits)
         tally_function(d->memory, &d->tally, &d->profile->store, d->builder.function, true);
-    if (whole && (d->keep || d->may_have_contexts))
+    if (whole && (d->keep || waits))
         builder_keep(&d->builder);
     else
         builder_drop(&d->builder);

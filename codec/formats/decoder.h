@@ -37,7 +37,7 @@ struct decoder {
     bool keep;              /* functions stay in the profile once they have been judged */
     bool trial;             /* the format and `other_form` are given, whatever the file says */
     bool other_form;        /* of two that share a magic and version, the less likely */
-    bool may_have_contexts; /* functions stay too, since the summary of contexts needs them all */
+    bool may_have_contexts; /* the summary adds up those of a function, so they stay too */
     bool spoiled;           /* a field of the current item was out of range */
     uint64_t progress;
 

@@ -122,6 +122,11 @@ static void read_contexts_section(struct ext_reader *r) {
             report(&d->findings, RULE_ORDER_NAMES, place,
                    "context %zu follows a greater one, expected it first", i);
         index_table_add(d, &d->contexts, id, place);
+        if (id == known && r->summary_flags & SUMMARY_FLAG_CONTEXTS &&
+            COVER(d->memory, d->tally.contexts, (size_t)LAST(r->frames).name + 1)) {
+            uint8_t *contexts = &d->tally.contexts.at[LAST(r->frames).name];
+            *contexts = *contexts ? 2 : 1;
+        }
         if (d->keep)
             (void)PUSH(d->memory, r->layout->contexts, id);
     }

@@ -57,6 +57,8 @@ static void tally_contexts(struct sprof42_profile *p, struct tally *t) {
     for (size_t at = 0, end; at < groups.count && !m->failed; at = end) {
         struct sprof42_function function = s->functions.at[groups.at[at].index];
         end = keyed_run_end(groups.at, at, groups.count);
+        if (tally_is_alone(t, (uint32_t)groups.at[at].key))
+            continue;
         if (end - at == 1) {
             tally_function(m, t, s, function, false);
             continue;
@@ -86,6 +88,7 @@ void tally_profile(struct sprof42_profile *p, struct tally *t, bool attributes) 
 void tally_free(struct memory *m, struct tally *t) {
     RELEASE(m, t->small);
     RELEASE(m, t->large);
+    RELEASE(m, t->contexts);
 }
 
 /* Walks the records that a method counts, in groups of equal count, the largest first. */

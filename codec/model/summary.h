@@ -29,16 +29,22 @@ enum record_kind {
 };
 
 struct tally {
-    number_list small; /* how many records of each kind have each small count */
-    keyed_list large;  /* the others: the complement of the count, and the kind as `index` */
+    number_list small;  /* how many records of each kind have each small count */
+    keyed_list large;   /* the others: the complement of the count, and the kind as `index` */
+    byte_list contexts; /* by name, where a table has told: how many end in it, up to 2 */
     uint64_t functions, max_head;
     bool checksums_differ; /* among the contexts of one function */
 };
 
+/* Whether a function is known to have one context, and so can be tallied as soon as it is read. */
+static inline bool tally_is_alone(const struct tally *t, uint32_t name) {
+    return name < t->contexts.count && t->contexts.at[name] == 1;
+}
+
 /* Without `attributes`, no record is KIND_DUPLICATED. */
 INTERNAL void tally_function(struct memory *m, struct tally *t, const struct store *s,
                              struct sprof42_function function, bool attributes);
-/* Tallies every function, after adding up the contexts of each. */
+/* Tallies every function that is not alone, after adding up the contexts of each. */
 INTERNAL void tally_profile(struct sprof42_profile *p, struct tally *t, bool attributes);
 INTERNAL void tally_free(struct memory *m, struct tally *t);
 /* Fills in a summary around its cutoffs. Entries are right only if those never descend. */
