@@ -12,6 +12,11 @@ static bool read_row(struct lines *lines, char *line, size_t run_count, struct t
     char *field[3 + TABLE_MAX_RUNS];
     if (!lines_fields(lines, line, field, 3 + run_count))
         return false;
+    /* Any other byte would be printed escaped, and so sort elsewhere. */
+    for (const char *at = field[0]; *at; at++)
+        if (*at < ' ' || *at > '~')
+            return parse_fail(lines->error, lines->number,
+                              "found the id \"%.80s\", expected printable ASCII", field[0]);
     *row = (struct table_row){.id = field[0], .vector_class = field[1], .rule = field[2]};
     for (size_t run = 0; run < run_count; run++) {
         const char *name = field[3 + run];

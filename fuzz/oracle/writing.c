@@ -82,6 +82,14 @@ static bool has_real_name(const struct sprof42_profile *profile) {
     return false;
 }
 
+static bool has_top_level_checksum(const struct sprof42_profile *profile) {
+    struct sprof42_view view = sprof42_profile_view(profile);
+    for (size_t i = 0; i < view.function_count; i++)
+        if (view.instances[view.functions[i].instance].checksum)
+            return true;
+    return false;
+}
+
 static void require_fixed_point(struct sprof42_profile *decoded, struct target target,
                                 struct output first, bool from_real_names) {
     struct output second = rewrite(decoded, target);
@@ -109,6 +117,9 @@ enum sprof42_status oracle_convert(struct sprof42_profile *profile, struct targe
     /* In a context profile, the extensible format has no place for an inlinee's metadata. */
     if (lossy && flags & SPROF42_CONTEXTS && target.format == SPROF42_EXT103)
         kept &= ~(uint32_t)METADATA;
+    /* Only such a checksum makes text probe-based. */
+    if (lossy && target.format == SPROF42_TEXT && !has_top_level_checksum(profile))
+        kept &= ~(uint32_t)SPROF42_PROBES;
     bool from_real_names = has_real_name(profile);
     struct meaning before = meaning_of(profile, kept);
     struct output output;
