@@ -22,9 +22,15 @@ struct sources {
     struct source {
         char *path;
         uint64_t weight;
+        struct sprof42_profile *profile; /* from when it is read until it is added */
     } * items;
     size_t count, capacity;
+    size_t first_file; /* the files were added last, and are merged first, as LLVM does */
 };
+
+static struct source *in_turn(const struct sources *sources, size_t turn) {
+    return &sources->items[(sources->first_file + turn) % sources->count];
+}
 
 static void add_source(void *context, struct weighted_path input) {
     struct sources *sources = context;
@@ -34,7 +40,7 @@ static void add_source(void *context, struct weighted_path input) {
             must_have(reallocarray(sources->items, sources->capacity, sizeof *sources->items));
     }
     sources->items[sources->count++] =
-        (struct source){must_have(strndup(input.path, input.size)), input.weight};
+        (struct source){must_have(strndup(input.path, input.size)), input.weight, NULL};
 }
 
 static void add_weighted(struct sources *sources, const char *text) {
@@ -56,32 +62,70 @@ static int add_listed(struct sources *sources, const char *path) {
     return status;
 }
 
-/* Only one input is in memory at a time. */
-static int add_profile(struct sprof42_profile *sum, const struct source *source,
-                       const struct sprof42_options *options) {
-    struct sprof42_profile *profile;
-    int exit_status = profile_load(source->path, options, NULL, &profile);
-    if (exit_status)
-        return exit_status;
-    struct narrator narrator;
-    struct sprof42_options narrated = narrate(options, source->path, &narrator);
-    enum sprof42_status status = sprof42_merge(sum, profile, source->weight, &narrated);
-    sprof42_profile_free(profile);
-    if (status == SPROF42_OK)
-        return EXIT_DONE;
-    return complain(exit_of(status), "%s was not merged: %s", source->path,
-                    sprof42_status_text(status));
+/* Its names, symbols, bodies, records and targets, and at least 1. */
+static uint64_t elements_of(const struct sprof42_profile *profile) {
+    struct sprof42_view view = sprof42_profile_view(profile);
+    uint64_t count = 1 + view.name_count + view.symbol_count;
+    for (size_t f = 0; f < view.function_count; f++) {
+        const struct sprof42_instance *top = &view.instances[view.functions[f].instance];
+        for (const struct sprof42_instance *body = top; body < top + top->extent; body++) {
+            count++;
+            for (uint32_t r = 0; r < body->record_count + body->vtable_count; r++)
+                count += 1 + view.records[body->first_record + r].target_count;
+        }
+    }
+    return count;
 }
 
-/* The files were added last, from index `first`, and are merged first, as LLVM does. */
-static int merge_all(const struct sources *sources, size_t first, const struct writing *writing) {
+/* Adds the `count` inputs from turn `first` on, and frees them. */
+static int add_batch(struct sprof42_profile *sum, const struct sources *sources, size_t first,
+                     size_t count, const struct sprof42_options *options) {
+    struct sprof42_addend *addends = must_allocate(count, sizeof *addends);
+    struct narrator *narrators = must_allocate(count, sizeof *narrators);
+    struct sprof42_options narrated = *options;
+    for (size_t i = 0; i < count; i++) {
+        const struct source *source = in_turn(sources, first + i);
+        narrated = narrate(options, source->path, &narrators[i]);
+        addends[i] = (struct sprof42_addend){source->profile, source->weight, &narrators[i], false};
+    }
+    enum sprof42_status status = sprof42_merge_many(sum, addends, count, &narrated);
+    for (size_t i = 0; i < count; i++) {
+        struct source *source = in_turn(sources, first + i);
+        if (status == SPROF42_REFUSED ? addends[i].refused : status != SPROF42_OK && i == 0)
+            complain(EXIT_FAILED, "%s was not merged: %s", source->path,
+                     sprof42_status_text(status));
+        sprof42_profile_free(source->profile);
+        source->profile = NULL;
+    }
+    free(narrators);
+    free(addends);
+    return exit_of(status);
+}
+
+/* Adding can cost as much as the sum is large, so small inputs wait until together they are a
+ * fixed share of it. That keeps the time linear, and what waits small. */
+static int merge_all(const struct sources *sources, const struct writing *writing) {
+    enum {
+        SHARE = 16
+    };
     struct sprof42_profile *sum;
     if (sprof42_builder_finish(sprof42_builder_new(&writing->options), &sum) != SPROF42_OK)
         return complain(EXIT_NO_VERDICT, "out of memory");
     int status = EXIT_DONE;
-    for (size_t i = 0; i < sources->count && !status; i++) {
-        progress_part(i + 1, sources->count);
-        status = add_profile(sum, &sources->items[(first + i) % sources->count], &writing->options);
+    uint64_t summed = 0, waiting = 0;
+    for (size_t added = 0, read = 1; read <= sources->count && !status; read++) {
+        struct source *source = in_turn(sources, read - 1);
+        progress_part(read, sources->count);
+        status = profile_load(source->path, &writing->options, NULL, &source->profile);
+        if (status)
+            break;
+        waiting += elements_of(source->profile);
+        if (SHARE * waiting < summed && read < sources->count)
+            continue;
+        status = add_batch(sum, sources, added, read - added, &writing->options);
+        added = read;
+        waiting = 0;
+        summed = status ? 0 : elements_of(sum);
     }
     progress_part(0, 0);
     if (!status)
@@ -109,16 +153,18 @@ int command_merge(int argc, char **argv) {
             writing_option(&writing, option);
     }
     writing_validate(&writing);
-    size_t first_file = sources.count;
+    sources.first_file = sources.count;
     for (int i = optind; i < argc; i++)
         add_source(&sources, (struct weighted_path){1, argv[i], strlen(argv[i])});
 
     if (!status && !sources.count)
         status = complain(EXIT_TROUBLE, "expected at least one input; see `sprof42 merge --help`");
     if (!status)
-        status = merge_all(&sources, first_file, &writing);
-    for (size_t i = 0; i < sources.count; i++)
+        status = merge_all(&sources, &writing);
+    for (size_t i = 0; i < sources.count; i++) {
         free(sources.items[i].path);
+        sprof42_profile_free(sources.items[i].profile);
+    }
     free(sources.items);
     return status;
 }

@@ -377,18 +377,33 @@ SPROF42_API SPROF42_MUST_USE enum sprof42_status
 sprof42_profile_add_symbol(struct sprof42_profile *profile, struct sprof42_name name);
 
 /* ---- Changing and comparing ----
- * After a failure of the first two, or SPROF42_NO_MEMORY from any function that takes a profile to
- * change or encode, it may only be freed. A profile always keeps the allocator it was made with. */
+ * After a failure to normalize or merge, or SPROF42_NO_MEMORY from any function that takes a
+ * profile to change or encode, it may only be freed. A profile always keeps the allocator it was
+ * made with. */
 
 /* Adds up repeats and sorts into canonical order. Saturation is a loss. */
 SPROF42_API SPROF42_MUST_USE enum sprof42_status
 sprof42_normalize(struct sprof42_profile *profile, const struct sprof42_options *options);
 
 /* Adds `weight` (at least 1) times `from` to another profile; start from an empty builder's.
- * Saturation and checksum conflicts are losses. */
+ * Saturation and checksum conflicts are losses. Each function of `into` that `from` adds to is
+ * written anew, so give many small profiles to sprof42_merge_many(). */
 SPROF42_API SPROF42_MUST_USE enum sprof42_status
 sprof42_merge(struct sprof42_profile *into, const struct sprof42_profile *from, uint64_t weight,
               const struct sprof42_options *options);
+
+struct sprof42_addend {
+    const struct sprof42_profile *profile;
+    uint64_t weight;
+    void *context; /* for the findings that this one causes, in place of that in the options */
+    bool refused;  /* set by the call: it caused a loss that the tolerance does not accept */
+};
+
+/* Gives the sum and the findings of sprof42_merge() on each addend in turn, but writes each
+ * function only once. Findings come by function, not by addend. */
+SPROF42_API SPROF42_MUST_USE enum sprof42_status
+sprof42_merge_many(struct sprof42_profile *into, struct sprof42_addend *addends, size_t count,
+                   const struct sprof42_options *options);
 
 /* Valid during the callback only. Strings are as in a finding, and "" where they do not apply. */
 struct sprof42_difference {

@@ -9,6 +9,42 @@ static void combine_push(struct combiner *c, keyed_list *list, uint64_t key, uin
     (void)PUSH(&c->profile->memory, *list, (struct keyed){key, minor, index});
 }
 
+/* The input that an element came with. What was there before them all goes to the first. */
+static struct combine_input *input_of(const struct combiner *c, enum element kind, uint32_t index) {
+    size_t low = 0, high = c->input_count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (c->inputs[middle].first[kind] <= index)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &c->inputs[low];
+}
+
+/* Once for each input and top-level function. */
+static void report_saturation(struct combiner *c, struct combine_input *input) {
+    struct chain top = c->chain;
+    if (top.path.count == 0 || input->saturated == top.path.at[0] + 1)
+        return;
+    input->saturated = top.path.at[0] + 1;
+    top.path.count = 1;
+    findings_follow(input->findings, &top);
+    report(input->findings, RULE_LOSS_SATURATED, NO_PLACE,
+           "a sum of counts is above 2^64-1, and would saturate there");
+    findings_follow(input->findings, NULL);
+}
+
+/* Adds the count of that element of `from`. */
+static inline uint64_t combine_count(struct combiner *c, uint64_t sum, uint64_t count,
+                                     enum element kind, uint32_t index) {
+    bool saturated = false;
+    sum = count_add(sum, count, &saturated);
+    if (saturated && c->input_count)
+        report_saturation(c, input_of(c, kind, index));
+    return sum;
+}
+
 /* Writes the sum of the targets in `c->targets`, which are keyed by name. */
 static void combine_targets(struct combiner *c, bool by_name) {
     struct memory *m = &c->profile->memory;
@@ -18,8 +54,10 @@ static void combine_targets(struct combiner *c, bool by_name) {
     for (size_t at = 0, end; at < list->count; at = end) {
         uint64_t sum = 0;
         end = keyed_run_end(list->at, at, list->count);
-        for (size_t i = at; i < end; i++)
-            sum = count_add(sum, c->from->targets.at[list->at[i].index].count, &c->saturated);
+        for (size_t i = at; i < end; i++) {
+            uint32_t target = list->at[i].index;
+            sum = combine_count(c, sum, c->from->targets.at[target].count, ELEMENT_TARGET, target);
+        }
         /* The complement of the sum, as a key, gives descending order. */
         uint32_t name = c->from->targets.at[list->at[at].index].name;
         list->at[distinct++] = (struct keyed){~sum, 0, name};
@@ -55,7 +93,8 @@ static uint32_t combine_records(struct combiner *c, size_t first, size_t end, bo
         for (size_t stop = keyed_run_end(list->at, at, list->count); at < stop; at++) {
             const struct sprof42_record *record = &c->from->records.at[list->at[at].index];
             sum.location = record->location;
-            sum.count = count_add(sum.count, record->count, &c->saturated);
+            sum.count =
+                combine_count(c, sum.count, record->count, ELEMENT_RECORD, list->at[at].index);
             for (uint32_t t = record->first_target; t < record->first_target + record->target_count;
                  t++)
                 combine_push(c, &c->targets, combine_rank(c, c->from->targets.at[t].name), 0, t);
@@ -68,13 +107,13 @@ static uint32_t combine_records(struct combiner *c, size_t first, size_t end, bo
     return (uint32_t)(c->to->records.count - written);
 }
 
-/* Folds a further body's checksum and attributes into the sum. False if that body is dropped. */
-static bool combine_metadata(struct combiner *c, struct sprof42_instance *sum,
-                             const struct sprof42_instance *member) {
-    bool first_wins = c->flags & COMBINE_FIRST_WINS;
+/* Folds a further body's checksum and attributes into the sum, and reports to `f` unless it is
+ * NULL. False if that body is dropped. */
+static bool fold_metadata(struct sprof42_instance *sum, const struct sprof42_instance *member,
+                          bool first_wins, struct findings *f) {
     if (sum->checksum && member->checksum != sum->checksum && (member->checksum || first_wins)) {
-        if (c->findings)
-            report(c->findings, RULE_LOSS_CHECKSUM, NO_PLACE,
+        if (f)
+            report(f, RULE_LOSS_CHECKSUM, NO_PLACE,
                    "checksum %" PRIu64 " conflicts with the earlier %" PRIu64 ": %s",
                    member->checksum, sum->checksum,
                    first_wins ? "the later body would be dropped" : "only the later would be kept");
@@ -83,14 +122,25 @@ static bool combine_metadata(struct combiner *c, struct sprof42_instance *sum,
     }
     if (member->checksum)
         sum->checksum = member->checksum;
-    if (c->findings && member->attributes && member->attributes != sum->attributes &&
+    if (f && member->attributes && member->attributes != sum->attributes &&
         (first_wins || sum->attributes))
-        report(c->findings, first_wins ? RULE_LOSS_DETAIL : RULE_LOSS_FEATURE, NO_PLACE,
+        report(f, first_wins ? RULE_LOSS_DETAIL : RULE_LOSS_FEATURE, NO_PLACE,
                "attributes %" PRIu32 " differ from the earlier %" PRIu32 ": only the %s are kept",
                member->attributes, sum->attributes, first_wins ? "earlier" : "later");
     if (member->attributes && !first_wins)
         sum->attributes = member->attributes;
     return true;
+}
+
+static bool combine_metadata(struct combiner *c, struct sprof42_instance *sum, uint32_t member) {
+    struct findings *f = c->input_count ? input_of(c, ELEMENT_INSTANCE, member)->findings : NULL;
+    if (f)
+        findings_follow(f, &c->chain);
+    bool kept =
+        fold_metadata(sum, &c->from->instances.at[member], c->flags & COMBINE_FIRST_WINS, f);
+    if (f)
+        findings_follow(f, NULL);
+    return kept;
 }
 
 /* Opens the sum of the bodies in pending[first..end), and queues their inlinees. */
@@ -104,12 +154,13 @@ static void combine_enter(struct combiner *c, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         uint32_t member = c->pending.at[i].index;
         const struct sprof42_instance *instances = c->from->instances.at;
-        if (i > first && !combine_metadata(c, sum, &instances[member])) {
+        if (i > first && !combine_metadata(c, sum, member)) {
             c->pending.at[i].index = NONE;
             continue;
         }
         if (i > first)
-            sum->total = count_add(sum->total, instances[member].total, &c->saturated);
+            sum->total =
+                combine_count(c, sum->total, instances[member].total, ELEMENT_INSTANCE, member);
         FOR_EACH_INLINEE (child, c->from, member)
             combine_push(c, &c->pending, location_key(instances[child].location),
                          combine_rank(c, instances[child].name), child);
@@ -130,10 +181,7 @@ struct sprof42_function combine_functions(struct combiner *c, const struct keyed
     struct sprof42_function sum = {0, (uint32_t)c->to->instances.count,
                                    functions[members[0].index].context};
     c->chain = (struct chain){c->profile, c->to, sum.context, c->chain.path};
-    c->saturated = false;
     c->pending.count = 0;
-    if (c->findings)
-        findings_follow(c->findings, &c->chain);
     for (size_t i = 0; i < count; i++)
         combine_push(c, &c->pending, 0, 0, functions[members[i].index].instance);
     if (m->failed)
@@ -141,7 +189,8 @@ struct sprof42_function combine_functions(struct combiner *c, const struct keyed
     combine_enter(c, 0, count);
     for (size_t i = 0; i < count; i++)
         if (c->pending.at[i].index != NONE)
-            sum.head = count_add(sum.head, functions[members[i].index].head, &c->saturated);
+            sum.head = combine_count(c, sum.head, functions[members[i].index].head,
+                                     ELEMENT_INSTANCE, c->pending.at[i].index);
     while (c->levels.count > 0 && !m->failed) {
         struct combine_level *level = &LAST(c->levels);
         size_t next = level->next;
@@ -150,9 +199,6 @@ struct sprof42_function combine_functions(struct combiner *c, const struct keyed
             combine_enter(c, next, level->next);
             continue;
         }
-        if (c->levels.count == 1 && c->saturated && c->findings)
-            report(c->findings, RULE_LOSS_SATURATED, NO_PLACE,
-                   "a sum of counts is above 2^64-1, and would saturate there");
         uint32_t index = c->chain.path.at[--c->chain.path.count];
         c->to->instances.at[index].extent = (uint32_t)c->to->instances.count - index;
         c->pending.count = level->first;
@@ -163,8 +209,6 @@ struct sprof42_function combine_functions(struct combiner *c, const struct keyed
 
 void combiner_free(struct combiner *c) {
     struct memory *m = &c->profile->memory;
-    if (c->findings)
-        findings_follow(c->findings, NULL);
     RELEASE(m, c->chain.path);
     RELEASE(m, c->pending);
     RELEASE(m, c->records);
@@ -218,4 +262,12 @@ void combine_range(struct combiner *c, size_t first, size_t end) {
         (void)PUSH(m, c->to->functions, sum);
     }
     RELEASE(m, groups);
+}
+
+void combine_store(struct combiner *c) {
+    struct store fresh = {0};
+    c->to = &fresh;
+    combine_range(c, 0, c->from->functions.count);
+    profile_replace_store(c->profile, fresh);
+    c->to = NULL;
 }

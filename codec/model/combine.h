@@ -17,15 +17,29 @@ struct combine_level {
     uint32_t first, next;
 };
 
+enum element {
+    ELEMENT_INSTANCE,
+    ELEMENT_RECORD,
+    ELEMENT_TARGET,
+    ELEMENT_KINDS
+};
+
+/* An input of the sum. It answers for the losses that its elements of `from` cause. */
+struct combine_input {
+    size_t first[ELEMENT_KINDS]; /* they end where those of the next input start */
+    struct findings *findings;
+    uint32_t saturated; /* the last function of `to` that it saturated, by instance, plus 1 */
+};
+
 struct combiner {
     struct sprof42_profile *profile;
     const struct store *from;
-    struct store *to;          /* may be `from` */
-    struct findings *findings; /* for losses; may be NULL */
+    struct store *to;             /* may be `from` */
+    struct combine_input *inputs; /* without any, losses are not reported */
+    size_t input_count;
     unsigned flags;
     size_t consumed; /* elements of `from` that were read */
 
-    bool saturated;
     struct chain chain;
     keyed_list pending, records, targets;
     VECTOR(struct combine_level) levels;
@@ -42,6 +56,8 @@ INTERNAL void group_functions(struct memory *m, const struct store *s, size_t fi
                               bool by_name, keyed_list *groups);
 /* Lists in `to` one function for each key among functions [first, end) of `from`. */
 INTERNAL void combine_range(struct combiner *c, size_t first, size_t end);
+/* Replaces the profile's store by one that lists each key once. */
+INTERNAL void combine_store(struct combiner *c);
 /* Sorts functions by total, descending, unless `by_key`; then by key. Needs ranked names. */
 INTERNAL void sort_functions(struct sprof42_profile *p, struct store *s, bool by_key);
 /* Adds up and sorts the whole profile. With COMBINE_BY_NAME, functions too are sorted by name. */

@@ -24,12 +24,14 @@ void sort_functions(struct sprof42_profile *p, struct store *s, bool by_key) {
 }
 
 static void rebuild(struct sprof42_profile *p, struct findings *f, unsigned flags) {
-    struct store sorted = {0};
-    struct combiner c = {
-        .profile = p, .from = &p->store, .to = &sorted, .findings = f, .flags = flags};
-    combine_range(&c, 0, p->store.functions.count);
+    struct combine_input input = {.findings = f};
+    struct combiner c = {.profile = p,
+                         .from = &p->store,
+                         .inputs = &input,
+                         .input_count = f != NULL,
+                         .flags = flags};
+    combine_store(&c);
     combiner_free(&c);
-    profile_replace_store(p, sorted);
     p->derived &= SPROF42_HASHED;
     uint64_t sum;
     for (uint32_t i = 0; i < p->store.instances.count && !p->memory.failed; i++)

@@ -66,6 +66,12 @@ def small_input(i: int) -> bytes:
     return lines(f"f{i}_{j}:1:1\n 1: 1" for j in range(10))
 
 
+def lossy_input(i: int) -> bytes:
+    """Each adds records to one function, repeats one, saturates a count and brings a conflicting checksum."""
+    return lines([f"f:{2 ** 63}:0", *(f" {i + 1}.{j % 9 + 1}: 1" for j in range(10)), " 1: g:1",
+                  f"  !CFGChecksum: {i + 1}", " !CFGChecksum: 1"])
+
+
 def small_hashed_input(i: int) -> bytes:
     names = uleb(10) + b"".join(hashlib.md5(b"%d_%d" % (i, j)).digest()[:8] for j in range(10))
     bodies = b"".join(uleb(1, j, 1, 0, 0) for j in range(10))
@@ -90,9 +96,12 @@ FILES: dict[str, tuple[int, Callable[[int], bytes]]] = {
 }
 # The smaller number of inputs to one merge, and what makes each.
 MERGES: dict[str, tuple[int, Callable[[int], bytes]]] = {
-    "many-inputs": (300, small_input),
-    "many-hashed-inputs": (300, small_hashed_input),
-    "many-inputs-one-function": (300, lambda i: lines(["f:1:0", *(f" {i}.{j + 1}: 1" for j in range(10))])),
+    "many-inputs": (2_000, small_input),
+    "many-hashed-inputs": (2_000, small_hashed_input),
+    "many-inputs-one-function": (2_000, lambda i: lines(["f:1:0", *(f" {i}.{j + 1}: 1" for j in range(10))])),
+    "many-inputs-one-line": (2_000, lambda i: lines(["f:1:0", " 1: 1" + "".join(f" t{i}_{j}:1" for j in range(10))])),
+    "many-inputs-one-inlinee": (2_000, lambda i: lines(["f:1:0", " 1: g:1", *(f"  1: h{i}_{j}:1" for j in range(10))])),
+    "many-inputs-with-losses": (2_000, lossy_input),
 }
 WRITE = ["--lossy", "--to", "ext103"]
 

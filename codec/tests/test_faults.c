@@ -160,7 +160,9 @@ static enum sprof42_status run_normalize(void) {
 static enum sprof42_status run_merge(void) {
     struct sprof42_profile *into = job_profile(0), *from = job_profile(1);
     arm();
-    enum sprof42_status status = sprof42_merge(into, from, 3, &options);
+    struct sprof42_addend addends[] = {{from, 3, options.context, false},
+                                       {from, 1, options.context, false}};
+    enum sprof42_status status = sprof42_merge_many(into, addends, COUNT(addends), &options);
     sprof42_profile_free(into);
     sprof42_profile_free(from);
     return status;

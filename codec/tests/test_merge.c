@@ -138,6 +138,11 @@ static void misuse_changes_nothing(void **state) {
     struct sprof42_profile *p = parse(EXAMPLE);
     expect_status("weight 0", add(p, parse(EXAMPLE), 0), SPROF42_MISUSE);
     expect_status("into itself", sprof42_merge(p, p, 1, &options), SPROF42_MISUSE);
+    struct sprof42_profile *other = parse(EXAMPLE);
+    struct sprof42_addend addends[] = {{other, 1, NULL, false}, {other, 0, NULL, false}};
+    expect_status("a later weight 0", sprof42_merge_many(p, addends, 2, &options), SPROF42_MISUSE);
+    expect_status("no addend", sprof42_merge_many(p, NULL, 0, &options), SPROF42_OK);
+    sprof42_profile_free(other);
     expect_profile("unchanged", p, EXAMPLE);
 }
 
@@ -163,6 +168,92 @@ static void many_small_inputs_add_up_in_bounded_memory(void **state) {
         blob_print(&expected, "f%02d:120:40\n 1: 40 t:40\n 2: g:80\n  1: 80\n", f);
     expect_bytes("the sum", encoded(sum, SPROF42_TEXT, 0), expected);
     sprof42_profile_free(sum);
+}
+
+/* Notes "RULE in CHAIN;" in the text of the addend that is blamed. */
+static void blame(void *context, const struct sprof42_finding *finding) {
+    blob_print(context, "%s in %s;", finding->rule->id, finding->function);
+}
+
+static const struct {
+    const char *name, *start, *addends[3], *blamed[3], *sum;
+} batches[] = {
+    {"old and new functions",
+     "f:1:1\n 1: 1\n",
+     {"g:2:0\n 2: 2 t:1\n", "f:4:1\n 2: 4\n", "g:8:0\n 2: 8 t:2 u:4\nh:1:0\n"},
+     {"", "", ""},
+     "g:10:0\n 2: 10 u:4 t:3\nf:5:2\n 1: 1\n 2: 4\nh:1:0\n"},
+    {"a dropped body does not take the next with it",
+     "f:1:0\n" CHECKSUM(5),
+     {"f:2:0\n" CHECKSUM(6), "f:4:0\n" CHECKSUM(5), "f:8:0\n" CHECKSUM(6)},
+     {"LOSS-CHECKSUM in f;", "", "LOSS-CHECKSUM in f;"},
+     "f:5:0\n" CHECKSUM(5)},
+    {"a conflict between two addends",
+     "f:1:0\n" CHECKSUM(5),
+     {"f:0:0\n 1: g:1\n " CHECKSUM(8) CHECKSUM(5), "f:0:0\n 1: g:2\n " CHECKSUM(9) CHECKSUM(5),
+      "f:1:0\n" CHECKSUM(5)},
+     {"", "LOSS-CHECKSUM in f:1 > g;", ""},
+     "f:2:0\n 1: g:1\n " CHECKSUM(8) CHECKSUM(5)},
+    {"the addend that tips a record over",
+     "f:1:0\n 1: " HALF "\n",
+     {"f:1:0\n 1: 1\n", "f:1:0\n 1: " HALF "\n", "f:1:0\n 1: 0\n"},
+     {"", "LOSS-SATURATED in f;", ""},
+     "f:4:0\n 1: " MAX64 "\n"},
+    {"or a target",
+     "f:1:0\n 1: 1 t:" HALF "\n",
+     {"f:1:0\n 1: 1 t:1\n", "f:1:0\n", "f:1:0\n 1: 1 t:" HALF "\n"},
+     {"", "", "LOSS-SATURATED in f;"},
+     "f:4:0\n 1: 3 t:" MAX64 "\n"},
+    {"once for each function and addend",
+     "f:1:" MAX64 "\n 1: g:" MAX64 "\n",
+     {"f:1:1\n 1: g:1\n", "f:1:0\n 1: g:1\n", "f:1:1\n"},
+     {"LOSS-SATURATED in f;", "LOSS-SATURATED in f;", "LOSS-SATURATED in f;"},
+     "f:4:" MAX64 "\n 1: g:" MAX64 "\n"},
+};
+
+/* A sum that is large beside its addends is changed in place, and a small one is rebuilt. */
+static void try_batch(size_t row, int ballast, enum sprof42_tolerance tolerance) {
+    const char *name = batches[row].name;
+    struct blob start = blob_text(batches[row].start), expected = blob_text(batches[row].sum);
+    for (int i = 0; i < ballast; i++) {
+        const char *checksum = strstr(batches[row].start, "!CFG") ? CHECKSUM(1) : "";
+        blob_print(&start, "z%03d:0:0\n%s", i, checksum);
+        blob_print(&expected, "z%03d:0:0\n%s", i, checksum);
+    }
+    struct sprof42_profile *sum = decode(start), *profiles[3];
+    struct sprof42_addend addends[3];
+    struct blob blamed[3] = {{0}};
+    bool refused = false;
+    EACH (i, addends) {
+        profiles[i] = parse(batches[row].addends[i]);
+        addends[i] = (struct sprof42_addend){profiles[i], 1, &blamed[i], true};
+    }
+    struct sprof42_options blaming = options;
+    blaming.on_finding = blame;
+    blaming.tolerance = tolerance;
+    enum sprof42_status status = sprof42_merge_many(sum, addends, COUNT(addends), &blaming);
+    EACH (i, addends) {
+        expect_bytes(name, blamed[i], blob_text(batches[row].blamed[i]));
+        expect_number(name, addends[i].refused,
+                      tolerance != SPROF42_LOSSY && *batches[row].blamed[i]);
+        refused |= addends[i].refused;
+        sprof42_profile_free(profiles[i]);
+    }
+    expect_status(name, status, refused ? SPROF42_REFUSED : SPROF42_OK);
+    if (refused)
+        free(expected.data);
+    else
+        expect_bytes(name, encoded(sum, SPROF42_TEXT, 0), expected);
+    sprof42_profile_free(sum);
+}
+
+static void a_batch_adds_in_turn_and_blames_each_loss_on_its_addend(void **state) {
+    (void)state;
+    EACH (row, batches)
+        for (int ballast = 0; ballast <= 100; ballast += 100) {
+            try_batch(row, ballast, SPROF42_REPAIR);
+            try_batch(row, ballast, SPROF42_LOSSY);
+        }
 }
 
 static void normalizing_adds_repeats_and_sorts(void **state) {
@@ -212,6 +303,7 @@ int main(void) {
         TEST(flags_and_symbols_are_united),
         TEST(misuse_changes_nothing),
         TEST(many_small_inputs_add_up_in_bounded_memory),
+        TEST(a_batch_adds_in_turn_and_blames_each_loss_on_its_addend),
         TEST(normalizing_adds_repeats_and_sorts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -78,6 +78,41 @@ static void try_merge(struct sprof42_profile *const pair[2], uint64_t weight,
     sprof42_profile_free(sum);
 }
 
+static struct sprof42_profile *sum_of(const struct sprof42_profile *first) {
+    struct watch watch;
+    struct sprof42_profile *sum;
+    watch_start(&watch, SPROF42_LOSSY);
+    REQUIRE(sprof42_builder_finish(sprof42_builder_new(&watch.options), &sum) == SPROF42_OK);
+    REQUIRE(sprof42_merge(sum, first, 1, &watch.options) == SPROF42_OK);
+    return sum;
+}
+
+/* A batch gives the sum of its addends one by one, and blames the same of them. */
+static void try_batch(struct sprof42_profile *const pair[2], uint64_t weight, size_t count) {
+    oracle_step("batch");
+    struct watch together[3], alone;
+    struct sprof42_addend addends[] = {{pair[1], 1, &together[0], false},
+                                       {pair[1], weight, &together[1], false},
+                                       {pair[0], 1, &together[2], false}};
+    for (size_t i = 0; i < count; i++)
+        watch_start(&together[i], SPROF42_LOSSY);
+    struct sprof42_profile *batched = sum_of(pair[0]), *stepped = sum_of(pair[0]);
+    enum sprof42_status batch = sprof42_merge_many(batched, addends, count, &together[0].options);
+    enum sprof42_status step = SPROF42_OK;
+    for (size_t i = 0; i < count && step == SPROF42_OK; i++) {
+        watch_start(&alone, SPROF42_LOSSY);
+        step = sprof42_merge(stepped, addends[i].profile, addends[i].weight, &alone.options);
+        REQUIRE(addends[i].refused == (step != SPROF42_OK));
+        REQUIRE(together[i].classes == alone.classes && together[i].saturated == alone.saturated &&
+                together[i].checksum_conflict == alone.checksum_conflict);
+    }
+    REQUIRE(batch == step);
+    REQUIRE(batch != SPROF42_OK ||
+            meaning_same(meaning_of(batched, UINT32_MAX), meaning_of(stepped, UINT32_MAX)));
+    sprof42_profile_free(batched);
+    sprof42_profile_free(stepped);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const uint64_t weights[] = {1, 3, (uint64_t)1 << 32, UINT64_MAX};
     size_t first = sprof42_pair_first(data, size);
@@ -88,12 +123,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         pair[1] = load(data + second, size - second, &conforms);
     if (pair[1]) {
         uint64_t hash = oracle_hash(0, data, size);
-        size_t merges = 2 * COUNT_OF(weights), trials = merges + merges / 2;
+        size_t merges = 2 * COUNT_OF(weights), batches = merges / 2, trials = 2 * merges;
         for (size_t i = 0; i < trials; i++) {
             if (!oracle_chosen(hash, i, trials))
                 continue;
             if (i < merges)
                 try_merge(pair, weights[i / 2], i % 2 ? SPROF42_LOSSY : SPROF42_EXACT);
+            else if (i < merges + batches)
+                try_batch(pair, weights[i - merges], 2 + (oracle_mix(hash, i) >> 63));
             else
                 try_diff(pair, conforms, oracle_mix(hash, i) >> 32);
         }

@@ -95,6 +95,18 @@ class Merge(cli.Case):
         self.assertRegex(self.exits(1, "merge", "--to", "text", *paths)[1], "8.prof: error: .*LOSS-CHECKSUM")
         self.assertIn("!CFGChecksum: 7", self.merged(*paths, "--lossy"))
 
+    def test_small_inputs_that_are_added_together_keep_their_own_names_and_weights(self):
+        records = "".join(f" {line}: 1\n" for line in range(1, 1000))
+        large = self.file("large", f"f:999:0\n{records} !CFGChecksum: 7\n")
+        small = [self.file(f"small{n}", f"f:1:0\n {1000 + n}: 1\n !CFGChecksum: {8 if n == 22 else 7}\n")
+                 for n in range(1, 41)]
+        words = (large, "--input-files", self.file("list", "".join(f"{n},{p}\n" for n, p in enumerate(small, 1))))
+        errors = self.exits(1, "merge", "--to", "text", *words)[1]
+        self.assertRegex(errors, "(?s)small22: error: .*LOSS-CHECKSUM.*small22 was not merged")
+        self.assertEqual(errors.count("/small"), 2)
+        added = "".join(f" {1000 + n}: {n}\n" for n in range(1, 41) if n != 22)
+        self.assertEqual(self.merged(*words, "--lossy"), f"f:{999 + 820 - 22}:0\n{records}{added} !CFGChecksum: 7\n")
+
     def test_a_bad_input_stops_it(self):
         for status, bad in ((1, CASES / "binary/raw-cut.bin"), (2, self.tmp / "absent")):
             self.assertEqual(self.exits(status, "merge", "--to", "text", "--lossy", self.text, bad, self.raw)[0], "")
