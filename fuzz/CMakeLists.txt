@@ -52,8 +52,8 @@ foreach(source ${harnesses})
   if(SPROF42_FUZZ_ENGINE)
     set_target_properties(fuzz_${name} PROPERTIES LINKER_LANGUAGE CXX)
     target_link_libraries(fuzz_${name} PRIVATE ${engine_flags})
-    # Neither of these two takes profiles.
-    if(NOT name MATCHES "^(discriminators|parsers)$" AND NOT CMAKE_C_COMPILER MATCHES "afl")
+    # The mutator knows only profiles.
+    if(NOT name MATCHES "^(discriminators|parsers|program)$" AND NOT CMAKE_C_COMPILER MATCHES "afl")
       target_link_libraries(fuzz_${name} PRIVATE sprof42_mutator_libfuzzer)
       target_link_options(fuzz_${name} PRIVATE LINKER:-u,LLVMFuzzerCustomMutator)
     endif()
@@ -70,6 +70,7 @@ endforeach()
 target_sources(fuzz_parsers PRIVATE harness/parts/capture.c harness/parts/escape.c harness/parts/lists.c
                harness/parts/runner.c)
 target_link_libraries(fuzz_parsers PRIVATE sprof42_runner sprof42_support)
+target_link_libraries(fuzz_program PRIVATE sprof42_program)
 target_sources(fuzz_detect PRIVATE harness/parts/capture.c harness/parts/dump.c)
 target_link_libraries(fuzz_detect PRIVATE sprof42_listing)
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Iterable, NoReturn
 
+from . import programs
+
 ROOT = Path(__file__).resolve().parents[2]
 FUZZ = ROOT / "fuzz"
 TARGETS = sorted(source.stem for source in (FUZZ / "harness").glob("*.c"))
@@ -120,7 +122,7 @@ def store(folder: Path, data: bytes) -> Path:
 
 
 def dictionary(target: str) -> Path:
-    name = {"text": "text", "merge": "text", "parsers": "parsers"}.get(target, "binary")
+    name = {"text": "text", "merge": "text", "parsers": "parsers", "program": "program"}.get(target, "binary")
     return FUZZ / "dictionaries" / f"{name}.dict"
 
 
@@ -134,7 +136,12 @@ def content(vector: dict[str, str]) -> bytes:
 
 
 def seeds(target: str, wanted: Callable[[dict[str, str]], bool] = lambda vector: True) -> list[bytes]:
-    """The conformance vectors that suit a target."""
+    """The conformance vectors that suit a target, or its own seeds."""
+    if target == "program":
+        try:
+            return [program + PAIR_SEPARATOR + profile for program, profile in programs.pairs()]
+        except subprocess.CalledProcessError as error:
+            raise Trouble(f"the seeds of {target} could not be compiled:\n{error.stderr}") from error
     if target == "discriminators":
         return [bytes(32)]
     if target == "parsers":

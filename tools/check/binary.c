@@ -114,19 +114,24 @@ static const char *read_sections(struct program *program, Elf *elf, const GElf_E
     return NULL;
 }
 
+const char *program_elf_parse(struct program *program, Elf *elf) {
+    GElf_Ehdr header;
+    program->is_elf = program->stripped = true;
+    const char *fault = gelf_getehdr(elf, &header)
+                            ? read_sections(program, elf, &header)
+                            : "it is not an ELF file; for others, give --symbols the output of nm";
+    program_sort(program);
+    return fault;
+}
+
 int program_read_elf(struct program *program, const char *path) {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (fd < 0)
         return complain(EXIT_TROUBLE, "cannot read %s: %s", path, strerror(errno));
-    program->is_elf = program->stripped = true;
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-    GElf_Ehdr header;
-    const char *fault = gelf_getehdr(elf, &header)
-                            ? read_sections(program, elf, &header)
-                            : "it is not an ELF file; for others, give --symbols the output of nm";
+    const char *fault = program_elf_parse(program, elf);
     elf_end(elf);
     close(fd);
-    program_sort(program);
     return fault ? complain(EXIT_TROUBLE, "cannot read the binary %s: %s", path, fault) : EXIT_DONE;
 }

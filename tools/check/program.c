@@ -150,14 +150,13 @@ bool program_has_checksum(const struct program *program, uint64_t md5, uint64_t 
     return found && found->checksum == checksum;
 }
 
-static void add_listed(void *context, struct sprof42_name name) {
-    struct program *program = context;
-    program->demangled_names |= name_looks_demangled(name);
+void program_add_listed(void *program, struct sprof42_name name) {
+    ((struct program *)program)->demangled_names |= name_looks_demangled(name);
     program_add_function(program, name);
 }
 
 int program_read_list(struct program *program, const char *path) {
-    int status = symbol_list_load(path, add_listed, program);
+    int status = symbol_list_load(path, program_add_listed, program);
     if (!status && !program->count)
         status = complain(EXIT_TROUBLE,
                           "%s lists no function; expected a name on each line, or "

@@ -33,9 +33,13 @@ struct program {
 int program_read_list(struct program *program, const char *path);
 int program_read_elf(struct program *program, const char *path);
 void program_free(struct program *program);
+/* For a file that libelf has opened. Returns NULL, or what is wrong. */
+struct Elf;
+const char *program_elf_parse(struct program *program, struct Elf *elf);
 
 /* For the two readers: add everything, then sort. */
 void program_add_function(void *program, struct sprof42_name name);
+void program_add_listed(void *program, struct sprof42_name name);
 void program_add_unmangled(struct program *program, struct sprof42_name identifier);
 void program_add_descriptor(struct program *program, uint64_t md5, uint64_t checksum);
 void program_sort(struct program *program);
