@@ -2,7 +2,7 @@
  * extensible file, inflates them, and notes where each name of the name table starts.
  *
  * It has a planted bug. Below a checksum, two sizes and a count that must all agree, it trusts
- * that a name table has at most 16 names. */
+ * that a name table has at most 100 names. */
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -27,7 +27,7 @@ static uint64_t uleb(const uint8_t **at, const uint8_t *end) {
 }
 
 static void read_names(const uint8_t *at, const uint8_t *end) {
-    const uint8_t *volatile names[16];
+    const uint8_t *volatile names[100];
     uint64_t count = uleb(&at, end), found = 0;
     for (const uint8_t *byte = at; byte < end; byte++)
         found += *byte == 0;

@@ -20,7 +20,8 @@ SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 FUZZER = "-DSPROF42_FUZZ_ENGINE=-fsanitize=fuzzer"
 # For each build: what CMake is told, and the environment. No build type defines NDEBUG.
 BUILDS: dict[str, tuple[list[str], dict[str, str]]] = {
-    "libfuzzer": ([FUZZER, f"-DCMAKE_C_FLAGS=-O1 -gline-tables-only {SANITIZERS} -fsanitize=fuzzer-no-link",
+    "libfuzzer": ([FUZZER, f"-DCMAKE_C_FLAGS=-O1 -gline-tables-only {SANITIZERS} -fsanitize=fuzzer-no-link "
+                   "-DSPROF42_TIGHT_ARRAYS",
                    f"-DCMAKE_CXX_FLAGS={SANITIZERS}"], {"CC": "clang", "CXX": "clang++"}),
     "afl": ([FUZZER, "-DCMAKE_C_FLAGS=-O1"],
             {"CC": "afl-clang-fast", "CXX": "afl-clang-fast++", "AFL_LLVM_CMPLOG": "1", "AFL_QUIET": "1",

@@ -170,6 +170,17 @@ static void copy_item(struct sprof42_mutator *m, size_t item, bool move) {
     keep_list(m, list);
 }
 
+/* Single copies seldom make a list long enough to overrun an array, or to change a sort's method.
+ */
+static void repeat_item(struct sprof42_mutator *m, size_t item) {
+    size_t end = tree_end(m, item), count = end - item;
+    memcpy(m->spare, m->nodes + item, count * sizeof *m->nodes);
+    uint64_t copies = pick(m, 2U << pick(m, 8));
+    while (copies-- && tree_splice(m, end, end, count))
+        continue;
+    keep_list(m, list_of(m, item));
+}
+
 static void add_item(struct sprof42_mutator *m, size_t list) {
     size_t at = place_in(m, list);
     if (!tree_add_item(m, list, at))
@@ -191,8 +202,10 @@ static void change(struct sprof42_mutator *m) {
         add_item(m, node);
     else if (choice < 24)
         remove_item(m, node);
-    else
+    else if (choice < 31)
         copy_item(m, node, choice < 27);
+    else
+        repeat_item(m, node);
 }
 
 struct sprof42_mutator *sprof42_mutator_new(sprof42_byte_mutator *bytes) {

@@ -48,6 +48,13 @@ class MutatorTest(support.Case):
                 self.assertGreater(verdicts.count("conforms"), 20)
                 self.assertGreater(verdicts.count("nonconforming"), 10)
 
+    def test_one_change_can_make_a_list_long(self):
+        original = project.content(VECTORS["raw103/minimal"])
+        reports = self.reports([self.mutator.mutate(original, seed) or original for seed in range(1000)])
+        repeats = [finding["count"] for report in reports for finding in report["findings"]
+                   if finding["rule"].startswith("DUP-")]
+        self.assertGreater(max(repeats), 50)
+
     def test_each_file_of_a_pair_is_mutated_on_its_own(self):
         first, second = (project.content(VECTORS[name]) for name in ["ext103/minimal", "text/minimal"])
         pair = first + project.PAIR_SEPARATOR + second
