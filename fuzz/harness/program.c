@@ -70,6 +70,22 @@ static struct match matched(const struct program *program, const struct sprof42_
     return match;
 }
 
+/* Names lie among others, where ASan cannot see a step past the end of one. */
+static void try_name(struct sprof42_name name) {
+    char *copy = malloc(name.size);
+    REQUIRE(copy);
+    name.text = memcpy(copy, name.text, name.size);
+    const struct sprof42_name parts[] = {name_stem(name), name_identifier(name)};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        REQUIRE(!parts[i].size ||
+                (parts[i].text >= copy && parts[i].text + parts[i].size <= copy + name.size));
+    struct program alone = {0};
+    program_add_listed(&alone, name);
+    REQUIRE(alone.count > 0);
+    program_free(&alone);
+    free(copy);
+}
+
 /* Adds the profile's functions to the program. False if one has no name to add. */
 static bool add_functions(struct program *program, const struct sprof42_profile *profile) {
     struct sprof42_view view = sprof42_profile_view(profile);
@@ -77,10 +93,12 @@ static bool add_functions(struct program *program, const struct sprof42_profile 
     for (size_t i = 0; i < view.function_count; i++) {
         struct sprof42_name name =
             sprof42_profile_name(profile, view.instances[view.functions[i].instance].name);
-        if (name.text && name.size)
-            program_add_function(program, name);
-        else
+        if (!name.text || !name.size) {
             all = false;
+            continue;
+        }
+        try_name(name);
+        program_add_function(program, name);
     }
     program_sort(program);
     return all;
