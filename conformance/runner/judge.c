@@ -63,6 +63,24 @@ static bool read_output(const struct attempt *attempt, struct result *result,
     return true;
 }
 
+/* Some losses are of no whole feature: ext103 holds checksums, but none on a context's inlinees.
+ * So `found` is compared with what remains of the profile in its format. */
+static bool equals_remainder(struct sprof42_profile *expected, const struct meaning *found,
+                             char text[REMARK_SIZE]) {
+    enum sprof42_format format = found->info.format;
+    if (!sprof42_format_facts(format)->writable || format_holds(format, expected, SPROF42_EXACT))
+        return false;
+    struct input bytes = meaning_write(expected, format, 0, SPROF42_LOSSY);
+    struct meaning kept = {0};
+    if (bytes.data)
+        meaning_read(bytes, &kept);
+    bool equal =
+        kept.profile && meaning_equal(kept.profile, found->profile, beyond_format(format), text);
+    meaning_free(&kept);
+    input_close(&bytes);
+    return equal;
+}
+
 /* Sets `outcome` if the output does not mean what `source` does. */
 static void compare_output(struct input source, const struct meaning *found, enum outcome outcome,
                            struct result *result) {
@@ -72,7 +90,8 @@ static void compare_output(struct input source, const struct meaning *found, enu
         pool_abort("the suite has an expected file that cannot be read: %s", expected.error.text);
     char text[REMARK_SIZE];
     enum sprof42_format format = found->info.format;
-    if (!meaning_equal(expected.profile, found->profile, beyond_format(format), text)) {
+    if (!meaning_equal(expected.profile, found->profile, beyond_format(format), text) &&
+        !equals_remainder(expected.profile, found, text)) {
         if (format_holds(format, expected.profile, SPROF42_LOSSY))
             result_set(result, outcome, "%s", text);
         else
