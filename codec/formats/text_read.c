@@ -87,8 +87,8 @@ static void text_metadata(struct text_reader *r, size_t depth, struct place plac
     decoder_note(d, TRAIT_TEXT_CHECKSUM_LINE + (kind - LINE_CHECKSUM), true);
     decoder_note(d, TRAIT_INLINEE_METADATA, depth > 1);
     r->seen_shallow_checksum |= kind == LINE_CHECKSUM && depth == 1 && r->line.number > 0;
-    if (kind == LINE_CHECKSUM)
-        instance->checksum = r->line.number;
+    if (kind == LINE_CHECKSUM) /* DUP-METADATA: a line with 0 replaces nothing */
+        instance->checksum = r->line.number ? r->line.number : instance->checksum;
     else if (kind == LINE_ATTRIBUTES)
         instance->attributes = (uint32_t)r->line.number;
     else

@@ -10,7 +10,7 @@ from pathlib import Path
 from discriminators import discriminator_table
 from vector import ROOT, VECTORS, Vector, expected_file
 
-SUITE = 1
+SUITE = 2
 FOLDER = ROOT / "conformance" / "vectors"
 COLUMNS = "id format class rule place file expected features since origin"
 

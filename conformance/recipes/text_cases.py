@@ -119,6 +119,8 @@ text("flat-marker", "ORDER-METADATA", PROBED + "| !Flat", PROBED)
 text("attributes-then-checksum", "ORDER-METADATA", MINIMAL + "| !Attributes: 1| ^!CFGChecksum: 5", BOTH)
 text("flat-then-checksum", "ORDER-METADATA", MINIMAL + "| !Flat| ^!CFGChecksum: 5", PROBED)
 text("checksum-repeated", "DUP-METADATA", MINIMAL + "| !CFGChecksum: 4| ^!CFGChecksum: 5", PROBED)
+text("checksum-repeated-as-0", "DUP-METADATA", MINIMAL + "| !CFGChecksum: 5| ^!CFGChecksum: 0", PROBED, since=2)
+text("attributes-repeated-as-0", "DUP-METADATA", MINIMAL + "| !Attributes: 2| ^!Attributes: 0", since=2)
 text("attributes-repeated", "DUP-METADATA", MINIMAL + "| !Attributes: 1| ^!Attributes: 2", MINIMAL + "| !Attributes: 2")
 SIBLINGS = "f:0:1| 1: g:0|  !CFGChecksum: 6| 2: h:0|  1: 0|  !CFGChecksum: 7| !CFGChecksum: 5"
 text("inlinee-after-metadata-of-sibling", "TEXT-AFTER-METADATA", SIBLINGS, SIBLINGS)
