@@ -49,7 +49,7 @@ struct decoder {
 
 /* Sets info.format, and info.version for a binary file, or says what the file is instead. */
 INTERNAL void detect(struct decoder *d);
-/* Whether bytes at the start of a file make LLVM take it for binary. */
+/* Whether the bytes start with the magic of one of LLVM's binary formats. */
 INTERNAL bool detect_llvm_binary(const uint8_t *data, size_t size);
 
 INTERNAL void text_read(struct decoder *d);

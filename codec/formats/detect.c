@@ -16,7 +16,7 @@ static uint64_t sprof42_magic_of(const uint8_t *data, size_t size) {
 }
 
 bool detect_llvm_binary(const uint8_t *data, size_t size) {
-    return sprof42_magic_of(data, size) || has_prefix(data, size, "adcg*704");
+    return sprof42_magic_of(data, size) != 0;
 }
 
 /* Reads the start of a file whose reader will not be run, so that it is judged and traced. */
@@ -148,7 +148,7 @@ void detect(struct decoder *d) {
     const char *foreign = NULL;
     if (magic) {
         detect_sprof42(d, magic);
-    } else if (!detect_llvm_binary(d->data, d->size) && text_starts_with_header(text, d->size)) {
+    } else if (text_starts_with_header(text, d->size)) {
         d->info.format = SPROF42_TEXT;
     } else if (has_prefix(text, d->size, "adcg") || has_prefix(text, d->size, "gcda")) {
         detect_gcov(d);

@@ -154,7 +154,9 @@ static void scan_header(struct scanner *s, struct line *line) {
     line->kind = LINE_HEADER;
     if (first && (first[1] == ':' || first[1] == ' ' || is_letter(first[1]) || first[1] == '_'))
         first = NULL; /* that colon is part of the name */
-    if (!first && is_digit(*start) && colon && colon + 1 < s->end && colon[1] == ' ') {
+    if (detect_llvm_binary((const uint8_t *)start, scanner_left(s))) {
+        scanner_expected(s, start, "a function's name, not the magic of a binary profile");
+    } else if (!first && is_digit(*start) && colon && colon + 1 < s->end && colon[1] == ' ') {
         scanner_expected(s, start, "a header name:total:head, or a body line indented by a space");
     } else if (!first) {
         scanner_expected(s, start,

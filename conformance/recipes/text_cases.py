@@ -27,6 +27,8 @@ text("no-final-newline", "TEXT-FINAL-NEWLINE", "f:10:1| 1: 10^$")
 text("name-starts-like-bom", "TEXT-BOM", "\xef\xbb\xbc:10:1| 1: 10", f="\xef\xbb\xbc")
 text("bom", "TEXT-BOM", f"^{BOM}{MINIMAL}")
 text("bom-before-second-function", "TEXT-BOM", f"{MINIMAL}|^{BOM}g:1:1", MINIMAL + "|g:1:1")
+text("header-with-gcov-magic", "TEXT-SYNTAX", "adcg*704:10:1| 1: 10", since=2, f="adcg*704")
+text("header-with-raw-magic", "TEXT-SYNTAX", f"{MINIMAL}|^\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8S:20:1", since=2)
 
 # Blanks and comments
 text("indented-with-spaces", "TEXT-TAB", INLINED, INLINED)

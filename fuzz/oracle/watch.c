@@ -64,6 +64,9 @@ enum sprof42_format oracle_family(const uint8_t *data, size_t size) {
         {"adcg\1\0\0\0", 8, SPROF42_GCOV2},
         {"adcg\2\0\0\0", 8, SPROF42_GCOV2},
     };
+    /* A GCC file has a NUL by the first byte of its first tag. Without one, this is a name. */
+    if (size > 0 && data[0] == 'a' && !memchr(data, 0, size < 13 ? size : 13))
+        return SPROF42_TEXT;
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         size_t length = families[i].size;
         if (size >= length && memcmp(data, families[i].magic, length) == 0)
