@@ -63,7 +63,8 @@ static struct match matched(const struct program *program, const struct sprof42_
     struct match match = match_profile(program, profile, format, &options);
     REQUIRE(told.shares == 1 && told.missing == match.missing_functions &&
             told.stale == match.stale_functions);
-    REQUIRE(match.missing_functions <= match.functions && match.missing <= match.all);
+    REQUIRE(match.missing_functions <= match.functions && match.missing + match.stale <= match.all);
+    REQUIRE(!match.missing_functions || match_percent(&match) < 100);
     REQUIRE(match_percent(&match) >= 0 && match_percent(&match) <= 100);
     REQUIRE(match.missing_functions || match.stale_functions || !match.functions ||
             match_percent(&match) == 100);

@@ -30,6 +30,14 @@ class Symbols(Match):
     def listed(self, content, names, *options, status=0):
         return self.match(content, "--symbols", self.file("symbols", names), *options, status=status)
 
+    def test_the_share_is_exact_however_large_the_totals(self):
+        self.assertEqual(self.listed(profile(a=31706876545600609), "a\n", "--min-match", 100)[0], 100)
+        most = 2**64 - 1
+        for found, lost in [((most, most, most), 1), ((most, most, most), most), ((most - 1,), most), ((1,), most)]:
+            names = {f"f{i}": total for i, total in enumerate(found)}
+            share, _ = self.listed(profile(**names, lost=lost), "\n".join(names), "--min-match", 100, status=1)
+            self.assertEqual(share, 10000 * sum(found) // (sum(found) + lost) / 100)
+
     def test_the_share_is_of_samples_and_gates_at_the_boundary(self):
         content = profile(hot=999, cold=1, unsampled=0)
         share, missing = self.listed(content, "hot\n", "--min-match", "99.9")

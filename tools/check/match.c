@@ -25,7 +25,7 @@ enum fate {
 
 /* One for each name, so that the contexts and inlined copies of a function add up. */
 struct tally {
-    long double samples; /* those that are missing or stale */
+    sample_sum samples; /* those that are missing or stale */
     uint64_t md5, checksum;
     uint32_t name;
     enum fate fate;
@@ -40,17 +40,17 @@ struct matcher {
     bool strips_profile_names; /* GCC drops every suffix from the names that it reads */
     bool strips_uniq;          /* LLVM drops .__uniq.N from the program's names */
     struct tally *tallies;
-    long double unused;
+    sample_sum unused;
     struct match result;
 };
 
-static double percent(long double part, long double whole) {
-    return whole > 0 ? (double)(uint64_t)(10000 * part / whole) / 100 : 0;
+static double percent(sample_sum part, sample_sum whole) {
+    uint64_t hundredths = whole ? (uint64_t)(10000 * part / whole) : 0;
+    return (double)hundredths / 100;
 }
 
 double match_percent(const struct match *match) {
-    long double used = match->all - match->missing - match->stale;
-    return percent(used > 0 ? used : 0, match->all);
+    return percent(match->all - match->missing - match->stale, match->all);
 }
 
 /* ---- Counting ---- */
@@ -88,9 +88,8 @@ static enum fate look_up(const struct matcher *matcher, const struct tally *tall
 }
 
 /* Its total, or for a producer that leaves totals at 0, the sum of its records. */
-static long double weight(const struct sprof42_view *view,
-                          const struct sprof42_instance *instance) {
-    long double sum = instance->total;
+static sample_sum weight(const struct sprof42_view *view, const struct sprof42_instance *instance) {
+    sample_sum sum = instance->total;
     for (uint32_t i = 0; !instance->total && i < instance->extent; i++)
         for (uint32_t j = 0; j < instance[i].record_count; j++)
             sum += view->records[instance[i].first_record + j].count;
@@ -98,7 +97,7 @@ static long double weight(const struct sprof42_view *view,
 }
 
 static void count_stale(struct matcher *matcher, const struct sprof42_instance *top,
-                        long double samples) {
+                        sample_sum samples) {
     for (const struct sprof42_instance *at = top; at < top + top->extent;) {
         struct tally *tally = tally_of(matcher, at->name);
         if ((at != top && !at->checksum) ||
@@ -107,7 +106,7 @@ static void count_stale(struct matcher *matcher, const struct sprof42_instance *
             at++;
             continue;
         }
-        long double stale = weight(&matcher->view, at);
+        sample_sum stale = weight(&matcher->view, at);
         stale = stale < samples ? stale : samples;
         samples -= stale;
         matcher->result.stale += stale;
@@ -120,8 +119,8 @@ static void count_stale(struct matcher *matcher, const struct sprof42_instance *
 }
 
 static void count_function(struct matcher *matcher, const struct sprof42_instance *top) {
-    long double samples = weight(&matcher->view, top);
-    if (samples <= 0)
+    sample_sum samples = weight(&matcher->view, top);
+    if (!samples)
         return;
     struct tally *tally = tally_of(matcher, top->name);
     matcher->result.all += samples;

@@ -4,9 +4,11 @@
 
 #include "check/program.h"
 
+/* Exact: 2^32 counts of 64 bits fit, with room to scale them to hundredths of a percent. */
+__extension__ typedef unsigned __int128 sample_sum;
+
 struct match {
-    /* Sums of totals, which may pass 2^64. */
-    long double all, missing, stale;
+    sample_sum all, missing, stale;
     uint64_t functions, missing_functions, stale_functions;
 };
 
