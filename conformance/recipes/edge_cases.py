@@ -22,7 +22,8 @@ good(ALL, "zeros", "-", "f:0:0| 0: 0 g:0| 0: g:0|  0: 0")
 good(TEXT + EXT, "zeros-in-vtables-and-metadata", "-", everywhere(0, 0).replace("A:1", "A:0"))
 good(TEXT + EXT, "zeros-in-context", "-", "[f:0 @ g]:0:0")
 good(TEXT + EXT, "inlinee-in-context", "-", "[f:1 @ g]:10:1| 1: h:10|  1: 10")
-good(TEXT, "probed-inlinee-in-context", "-", "[f:1 @ g]:10:1| 1: h:10|  1: 10|  !CFGChecksum: 7| !CFGChecksum: 5", since=2)
+good(TEXT, "probed-inlinee-in-context", "-",
+     "[f:1 @ g]:10:1| 1: h:10|  1: 10|  !CFGChecksum: 7| !CFGChecksum: 5", since=2)
 good(TEXT, "one-of-two-inlinees-duplicated", "-", "f:3:0| 1: g:1|  1: 1|  !Attributes: 4| 2: h:2|  1: 2")
 
 # 64-bit values

@@ -30,8 +30,8 @@ PROFILES = [
 
 def compiled(flags: list[str]) -> bytes:
     with tempfile.TemporaryDirectory(prefix="sprof42-seed-") as folder:
-        subprocess.run(["clang", "-O1", "-w", "-fno-ident", "-fno-asynchronous-unwind-tables", *flags, "-", "-o", "out"],
-                       input=SOURCE, cwd=folder, check=True, capture_output=True, text=True)
+        command = ["clang", "-O1", "-w", "-fno-ident", "-fno-asynchronous-unwind-tables", *flags, "-", "-o", "out"]
+        subprocess.run(command, input=SOURCE, cwd=folder, check=True, capture_output=True, text=True)
         return Path(folder, "out").read_bytes()
 
 
