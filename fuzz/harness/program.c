@@ -71,15 +71,21 @@ static struct match matched(const struct program *program, const struct sprof42_
     return match;
 }
 
-/* Names lie among others, where ASan cannot see a step past the end of one. */
+/* Names lie among others, where ASan cannot see a step past the end of one. So the name, and
+ * each of its beginnings, is put at the end of a block of its own. */
 static void try_name(struct sprof42_name name) {
     char *copy = malloc(name.size);
     REQUIRE(copy);
-    name.text = memcpy(copy, name.text, name.size);
-    const struct sprof42_name parts[] = {name_stem(name), name_identifier(name)};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        REQUIRE(!parts[i].size ||
-                (parts[i].text >= copy && parts[i].text + parts[i].size <= copy + name.size));
+    const char *end = copy + name.size;
+    for (size_t size = 1; size <= name.size; size++) {
+        struct sprof42_name cut = {.text = memcpy(copy + name.size - size, name.text, size),
+                                   .size = size};
+        const struct sprof42_name parts[] = {name_stem(cut), name_identifier(cut)};
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            REQUIRE(!parts[i].size ||
+                    (parts[i].text >= cut.text && parts[i].text + parts[i].size <= end));
+    }
+    name.text = copy;
     struct program alone = {0};
     program_add_listed(&alone, name);
     REQUIRE(alone.count > 0);
