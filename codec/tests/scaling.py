@@ -2,6 +2,7 @@
 """Runs the commands on inputs that are built to be slow, at sizes n and 10n, and prints how user CPU
 time and peak memory grow beside the bytes of input plus output. Exits 1 if either grows more than
 twice as fast as those bytes, which leaves room for n log n and for caches, but not for n^1.5.
+Short times are noisy, so a steep one is judged by the instructions that valgrind counts.
 It measures, so no gate runs it.
 
 usage: codec/tests/scaling.py PATH-OF-SPROF42 [CASE...]
@@ -9,6 +10,7 @@ usage: codec/tests/scaling.py PATH-OF-SPROF42 [CASE...]
 import hashlib
 import os
 import random
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -127,22 +129,46 @@ def measure(program: str, arguments: list[str], input_size: int, folder: Path) -
     return Cost(input_size + output.stat().st_size, seconds / runs, 1024 * int(memory.read_text()))
 
 
-def file_costs(program: str, case: str, scale: int, folder: Path) -> dict[str, Cost]:
+def instructions(program: str, arguments: list[str]) -> int:
+    with tempfile.NamedTemporaryFile() as counts:
+        subprocess.run(["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={counts.name}",
+                        program, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        return int(counts.read().rpartition(b"summary:")[2])
+
+
+def prepare(case: str, scale: int, folder: Path) -> tuple[int, dict[str, list[str]]]:
+    """Writes the inputs, and returns their size and the arguments of each command."""
+    folder.mkdir()
+    if case in MERGES:
+        n, make = MERGES[case]
+        size = sum((folder / str(i)).write_bytes(make(i)) for i in range(n * scale))
+        (folder / "list").write_bytes(lines(str(folder / str(i)) for i in range(n * scale)))
+        return size, {"merge": ["merge", "--input-files", str(folder / "list"), *WRITE]}
     n, make = FILES[case]
     file = str(folder / "input")
-    size = Path(file).write_bytes(make(n * scale))
     commands = {"check": [file], "convert": [file, *WRITE], "merge": [file, file, *WRITE], "diff": [file, file],
                 "dump": [file]}
     if case.endswith(("findings", "lines")):
         commands["check"] += ["--max-repeats", "100000000"]
-    return {name: measure(program, [name, *words], size, folder) for name, words in commands.items()}
+    return Path(file).write_bytes(make(n * scale)), {name: [name, *words] for name, words in commands.items()}
 
 
-def merge_costs(program: str, case: str, scale: int, folder: Path) -> dict[str, Cost]:
-    n, make = MERGES[case]
-    size = sum((folder / str(i)).write_bytes(make(i)) for i in range(n * scale))
-    (folder / "list").write_bytes(lines(str(folder / str(i)) for i in range(n * scale)))
-    return {"merge": measure(program, ["merge", "--input-files", str(folder / "list"), *WRITE], size, folder)}
+def steep_commands(program: str, case: str, folder: Path) -> int:
+    (small_size, small), (large_size, large) = (prepare(case, scale, folder / str(scale)) for scale in (1, 10))
+    failures = 0
+    for command in large:
+        before = measure(program, small[command], small_size, folder)
+        cost = measure(program, large[command], large_size, folder)
+        growth = Cost(*(after / first for first, after in zip(before, cost)))
+        work, remark = growth.seconds, ""
+        if work > 2 * growth.size:
+            work = instructions(program, large[command]) / instructions(program, small[command])
+            remark = f"  instructions {work:.1f}"
+        steep = max(work, growth.memory) > 2 * growth.size
+        failures += steep
+        print(f"{case:26}{command:8}{cost.size / 1e6:8.1f}{cost.seconds:9.3f}{cost.memory / 1e6:9.1f}"
+              f"{growth.size:8.1f}{growth.seconds:8.1f}{growth.memory:8.1f}{remark}{'  STEEP' * steep}", flush=True)
+    return failures
 
 
 def main() -> int:
@@ -154,15 +180,8 @@ def main() -> int:
     print(f"{'case':26}{'command':8}{'MB':>8}{'seconds':>9}{'peak MB':>9}{'bytes':>8}{'time':>8}{'memory':>8}")
     failures = 0
     for case in cases:
-        costs = file_costs if case in FILES else merge_costs
         with tempfile.TemporaryDirectory(prefix="sprof42-scaling-") as folder:
-            small, large = (costs(sys.argv[1], case, scale, Path(folder)) for scale in (1, 10))
-        for command, cost in large.items():
-            growth = Cost(*(after / before for before, after in zip(small[command], cost)))
-            steep = max(growth.seconds, growth.memory) > 2 * growth.size
-            failures += steep
-            print(f"{case:26}{command:8}{cost.size / 1e6:8.1f}{cost.seconds:9.3f}{cost.memory / 1e6:9.1f}"
-                  f"{growth.size:8.1f}{growth.seconds:8.1f}{growth.memory:8.1f}{'  STEEP' * steep}", flush=True)
+            failures += steep_commands(sys.argv[1], case, Path(folder))
     return 1 if failures else 0
 
 
