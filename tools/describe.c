@@ -51,6 +51,28 @@ void print_json_format(FILE *stream, const struct sprof42_info *info) {
         fputs(", \"version\": null", stream);
 }
 
+void json_format(struct json *json, const struct sprof42_info *info) {
+    json_text(json, "format", sprof42_format_facts(info->format)->name);
+    if (info->version)
+        json_number(json, "version", info->version);
+    else
+        json_null(json, "version");
+}
+
+void json_features(struct json *json, const char *key, uint32_t features) {
+    const char *name;
+    json_array(json, key);
+    for (uint32_t bit = 1; (name = sprof42_feature_name(bit)); bit <<= 1)
+        if (features & bit)
+            json_text(json, NULL, name);
+    json_end_array(json);
+}
+
+void json_location(struct json *json, struct sprof42_location location) {
+    json_number(json, "line", location.line);
+    json_number(json, "discriminator", location.discriminator);
+}
+
 const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }

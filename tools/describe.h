@@ -3,6 +3,7 @@
 #define TOOLS_DESCRIBE_H
 
 #include "support/escape.h"
+#include "support/json.h"
 
 #include <sprof42.h>
 
@@ -24,6 +25,12 @@ void print_location(FILE *stream, struct sprof42_location location);
 void print_features(FILE *stream, uint32_t features, bool json);
 /* The JSON members "format" and "version". */
 void print_json_format(FILE *stream, const struct sprof42_info *info);
+/* The JSON members "format" and "version". */
+void json_format(struct json *json, const struct sprof42_info *info);
+/* An array of the names of the features. */
+void json_features(struct json *json, const char *key, uint32_t features);
+/* The JSON members "line" and "discriminator". */
+void json_location(struct json *json, struct sprof42_location location);
 /* "s" unless there is one. */
 const char *plural(uint64_t count);
 

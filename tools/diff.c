@@ -20,6 +20,7 @@ static const char help[] =
 
 struct listing {
     char **paths;
+    struct json json;
     bool started;
 };
 
@@ -57,25 +58,44 @@ static void print_text(void *context, const struct sprof42_difference *differenc
 }
 
 static void print_json(void *context, const struct sprof42_difference *difference) {
-    struct listing *listing = context;
+    struct json *json = &((struct listing *)context)->json;
     progress_clear();
-    json_string(stdout, listing->started ? ",\n{\"what\": " : "\n{\"what\": ", difference->what);
-    listing->started = true;
+    json_line(json);
+    json_object(json, NULL);
+    json_text(json, "what", difference->what);
     if (*difference->function)
-        json_string(stdout, ", \"function\": ", difference->function);
+        json_text(json, "function", difference->function);
     if (*difference->name)
-        json_string(stdout, ", \"name\": ", difference->name);
+        json_text(json, "name", difference->name);
     if (difference->has_location)
-        printf(", \"line\": %" PRIu32 ", \"discriminator\": %" PRIu32, difference->location.line,
-               difference->location.discriminator);
+        json_location(json, difference->location);
     for (int side = 0; side < 2; side++) {
-        fputs(side ? ", \"b\": " : ", \"a\": ", stdout);
-        if (difference->present[side] && has_value(difference))
-            printf("\"%" PRIu64 "\"", difference->value[side]);
+        const char *key = side ? "b" : "a";
+        if (!difference->present[side])
+            json_null(json, key);
+        else if (has_value(difference))
+            json_count(json, key, difference->value[side]);
         else
-            fputs(difference->present[side] ? "true" : "null", stdout);
+            json_bool(json, key, true);
     }
-    putchar('}');
+    json_end_object(json);
+}
+
+static void begin_json(struct listing *listing) {
+    json_object(&listing->json, NULL);
+    json_text(&listing->json, "a", listing->paths[0]);
+    json_text(&listing->json, "b", listing->paths[1]);
+    json_array(&listing->json, "differences");
+}
+
+static void end_json(struct json *json, uint64_t differences, bool finished) {
+    json_line(json);
+    json_end_array(json);
+    if (differences || finished)
+        json_bool(json, "equal", differences == 0);
+    else
+        json_null(json, "equal");
+    json_end_object(json);
 }
 
 static uint32_t option_features(const char *list) {
@@ -95,21 +115,18 @@ static void show_progress(void *context, uint64_t done, uint64_t total) {
 
 static int compare(char **paths, struct sprof42_profile *const *profiles, uint32_t ignore,
                    bool json, struct sprof42_options options) {
-    struct listing listing = {.paths = paths};
+    struct listing listing = {.paths = paths, .json = {.stream = stdout}};
     options.context = &listing;
     options.on_progress = show_progress;
     options.tolerance = SPROF42_LOSSY;
-    if (json) {
-        json_string(stdout, "{\"a\": ", paths[0]);
-        json_string(stdout, ", \"b\": ", paths[1]);
-        fputs(", \"differences\": [", stdout);
-    }
+    if (json)
+        begin_json(&listing);
     uint64_t count = 0;
     enum sprof42_status status = sprof42_diff(profiles[0], profiles[1], ignore, &options,
                                               json ? print_json : print_text, &count);
     progress_clear();
     if (json)
-        printf("\n], \"equal\": %s}\n", count ? "false" : status == SPROF42_OK ? "true" : "null");
+        end_json(&listing.json, count, status == SPROF42_OK);
     else if (count)
         printf("%" PRIu64 " difference%s\n", count, plural(count));
     if (status != SPROF42_OK)

@@ -23,6 +23,7 @@ static const char help[] =
 
 struct show {
     struct printer printer;
+    struct json *json;
     struct sprof42_view view;
     struct sprof42_function *chosen;
     size_t chosen_count;
@@ -161,73 +162,83 @@ static void show_text(const struct show *show) {
 
 /* ---- JSON ---- */
 
-static void json_location(struct sprof42_location location) {
-    printf("\"line\": %" PRIu32 ", \"discriminator\": %" PRIu32 ", ", location.line,
-           location.discriminator);
+static void json_name(const struct show *show, uint32_t name) {
+    json_begin_text(show->json, "name");
+    print_name(&show->printer, name);
+    json_end_text(show->json);
 }
 
-static void json_records(const struct show *show, uint32_t first, uint32_t count, bool vtables) {
-    printf(", \"%s\": [", vtables ? "vtables" : "records");
+static void json_records(const struct show *show, const char *key, uint32_t first, uint32_t count,
+                         bool with_counts) {
+    struct json *json = show->json;
+    json_array(json, key);
     for (uint32_t i = 0; i < count; i++) {
         const struct sprof42_record *record = &show->view.records[first + i];
-        fputs(i ? ", {" : "{", stdout);
-        json_location(record->location);
-        if (!vtables)
-            printf("\"count\": \"%" PRIu64 "\", ", record->count);
-        fputs("\"targets\": [", stdout);
+        json_object(json, NULL);
+        json_location(json, record->location);
+        if (with_counts)
+            json_count(json, "count", record->count);
+        json_array(json, "targets");
         for (uint32_t j = 0; j < record->target_count; j++) {
             const struct sprof42_target *target = &show->view.targets[record->first_target + j];
-            printf("%s{\"name\": \"", j ? ", " : "");
-            print_name(&show->printer, target->name);
-            printf("\", \"count\": \"%" PRIu64 "\"}", target->count);
+            json_object(json, NULL);
+            json_name(show, target->name);
+            json_count(json, "count", target->count);
+            json_end_object(json);
         }
-        fputs("]}", stdout);
+        json_end_array(json);
+        json_end_object(json);
     }
-    putchar(']');
+    json_end_array(json);
 }
 
 static void json_enter(const struct show *show, const struct sprof42_function *function,
                        uint32_t index) {
     const struct sprof42_instance *instance = &show->view.instances[index];
-    putchar('{');
+    struct json *json = show->json;
+    json_object(json, NULL);
     if (instance->depth)
-        json_location(instance->location);
-    fputs("\"name\": \"", stdout);
-    print_name(&show->printer, instance->name);
+        json_location(json, instance->location);
+    json_name(show, instance->name);
     if (!instance->depth && function->context != SPROF42_NONE) {
-        fputs("\", \"context\": \"", stdout);
+        json_begin_text(json, "context");
         print_key(&show->printer, &show->view, function);
+        json_end_text(json);
     }
-    printf("\", \"total\": \"%" PRIu64 "\"", instance->total);
+    json_count(json, "total", instance->total);
     if (!instance->depth)
-        printf(", \"head\": \"%" PRIu64 "\"", function->head);
+        json_count(json, "head", function->head);
     if (instance->checksum)
-        printf(", \"checksum\": \"%" PRIu64 "\"", instance->checksum);
+        json_count(json, "checksum", instance->checksum);
     if (instance->attributes)
-        printf(", \"attributes\": %" PRIu32, instance->attributes);
-    json_records(show, instance->first_record, instance->record_count, false);
+        json_number(json, "attributes", instance->attributes);
+    json_records(show, "records", instance->first_record, instance->record_count, true);
     if (instance->vtable_count)
-        json_records(show, instance->first_record + instance->record_count, instance->vtable_count,
-                     true);
-    fputs(", \"inlinees\": [", stdout);
+        json_records(show, "vtables", instance->first_record + instance->record_count,
+                     instance->vtable_count, false);
+    json_array(json, "inlinees");
 }
 
 static void json_leave(const struct show *show, uint32_t index) {
-    fputs(next_sibling(show, index) ? "]}, " : "]}", stdout);
+    (void)index;
+    json_end_array(show->json);
+    json_end_object(show->json);
 }
 
 static void show_json(const struct show *show, const struct sprof42_info *info) {
-    putchar('{');
-    print_json_format(stdout, info);
-    json_string(stdout, ", \"verdict\": ", verdict_name(info->verdict));
-    fputs(", \"features\": [", stdout);
-    print_features(stdout, show->view.features, true);
-    fputs("], \"functions\": [", stdout);
+    struct json *json = show->json;
+    json_object(json, NULL);
+    json_format(json, info);
+    json_text(json, "verdict", verdict_name(info->verdict));
+    json_features(json, "features", show->view.features);
+    json_array(json, "functions");
     for (size_t i = 0; i < show->chosen_count && !ferror(stdout); i++) {
-        fputs(i ? ",\n" : "\n", stdout);
+        json_line(json);
         walk(show, &show->chosen[i], json_enter, json_leave);
     }
-    puts("\n]}");
+    json_line(json);
+    json_end_array(json);
+    json_end_object(json);
 }
 
 /* ---- The hottest functions ---- */
@@ -315,6 +326,7 @@ static int show_profile(const char *path, const struct sprof42_profile *profile,
                     .profile = profile,
                     .verbatim = !json && !top && !isatty(STDOUT_FILENO),
                     .style = json ? ESCAPE_JSON : ESCAPE_TERMINAL},
+        .json = &(struct json){.stream = stdout},
         .view = sprof42_profile_view(profile),
         .open = must_allocate((size_t)info->depth + 1, sizeof *show.open),
     };

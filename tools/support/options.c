@@ -1,20 +1,15 @@
 #include "support/options.h"
 
 #include "support/exit.h"
+#include "support/memory.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
-
-enum {
-    HUGE_PAGES_FROM = 1 << 21
-};
 
 int option_next(int argc, char **argv, const char *letters, const struct option *table,
                 const char *help) {
@@ -47,25 +42,9 @@ char **option_operands(int argc, char **argv, int count, const char *what) {
     return argv + optind;
 }
 
-/* realloc(), and a request for huge pages: without them page faults take a third of a merge. */
-static void *reallocate(void *allocator, void *block, size_t old_size, size_t new_size) {
-    (void)allocator;
-    (void)old_size;
-    if (new_size == 0) {
-        free(block);
-        return NULL;
-    }
-    char *resized = realloc(block, new_size);
-    if (resized && new_size >= HUGE_PAGES_FROM) {
-        size_t before = (uintptr_t)resized % (size_t)sysconf(_SC_PAGESIZE);
-        madvise(resized - before, before + malloc_usable_size(resized), MADV_HUGEPAGE);
-    }
-    return resized;
-}
-
 struct sprof42_options options_default(void) {
     struct sprof42_options options = SPROF42_OPTIONS_INIT;
-    options.reallocate = reallocate;
+    options.reallocate = memory_reallocate;
     /* On failure the seed stays 0, and the library picks one. */
     (void)!getentropy(&options.hash_seed, sizeof options.hash_seed);
     return options;
