@@ -3,7 +3,7 @@
 usage: SPROF42_BUILD=build PYTHONPATH=tests python3 -m peers.predictions [--for CONSUMER]... [FILE]...
 
 By default it tries every release, on every conforming vector and golden file. It fails on a wrong
-"yes", and on a wrong "no" that docs/producers.md does not explain.
+"yes", and on a wrong "no" that docs/releases.md does not explain.
 """
 import argparse
 import csv
@@ -50,7 +50,7 @@ def real_names() -> dict[bytes, bytes]:
 @functools.cache
 def explanations() -> list[str]:
     """The first column of the table of cautious answers: each is a part of a finding's message."""
-    section = (support.ROOT / "docs" / "producers.md").read_text().split("## Cautious answers")[1].split("\n## ")[0]
+    section = (support.ROOT / "docs" / "releases.md").read_text().split("## Cautious answers")[1].split("\n## ")[0]
     return re.findall(r"(?m)^\| `(.+?)` \|", section)
 
 

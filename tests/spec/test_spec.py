@@ -130,7 +130,7 @@ class Spec(support.Case):
             self.assertEqual(stored.split(), [str(entry[0]) for entry in sorted(entries, key=lambda e: e[2:])])
 
     def test_the_table_of_releases_in_the_docs(self):
-        for _, file, llvm, gcc in table("| File | Example", (support.ROOT / "docs" / "producers.md").read_text()):
+        for _, file, llvm, gcc in table("| File | Example", (support.ROOT / "docs" / "releases.md").read_text()):
             readers = json.loads(self.ok(SPROF42, "info", "--json", GOLDEN / file))["readers"]
             for family, cell in ("llvm-", llvm), ("gcc-", gcc):
                 found = [name.removeprefix(family) for name in readers if name.startswith(family)]
