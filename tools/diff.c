@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "describe.h"
 #include "support/exit.h"
+#include "support/findings.h"
 #include "support/load.h"
 #include "support/options.h"
 #include "support/progress.h"
@@ -24,14 +25,6 @@ struct listing {
     bool started;
 };
 
-static bool has_value(const struct sprof42_difference *difference) {
-    static const char *const without[] = {"feature", "symbol", "vtable-site"};
-    for (size_t i = 0; i < ARRAY_SIZE(without); i++)
-        if (strcmp(difference->what, without[i]) == 0)
-            return false;
-    return true;
-}
-
 static void print_text(void *context, const struct sprof42_difference *difference) {
     struct listing *listing = context;
     progress_clear();
@@ -49,7 +42,7 @@ static void print_text(void *context, const struct sprof42_difference *differenc
     }
     for (int side = 0; side < 2; side++) {
         fputs(side ? ", " : ": ", stdout);
-        if (difference->present[side] && has_value(difference))
+        if (difference->present[side] && difference_has_value(difference))
             printf("%" PRIu64, difference->value[side]);
         else
             fputs(difference->present[side] ? "present" : "absent", stdout);
@@ -73,7 +66,7 @@ static void print_json(void *context, const struct sprof42_difference *differenc
         const char *key = side ? "b" : "a";
         if (!difference->present[side])
             json_null(json, key);
-        else if (has_value(difference))
+        else if (difference_has_value(difference))
             json_count(json, key, difference->value[side]);
         else
             json_bool(json, key, true);

@@ -1,5 +1,5 @@
 add_library(sprof42_runner STATIC
-            baseline.c change.c compat.c conform.c generate.c html.c judge.c lines.c manifest.c
+            baseline.c change.c compat.c conform.c generate.c html.c ids.c judge.c manifest.c
             meaning.c outcome.c pool.c random.c rebuild.c record.c report.c session.c settings.c
             shrink.c subject.c table.c trials.c words.c)
 target_include_directories(sprof42_runner PUBLIC ${PROJECT_SOURCE_DIR}/conformance)

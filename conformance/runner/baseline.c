@@ -1,5 +1,7 @@
 #include "baseline.h"
 
+#include "ids.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

@@ -9,8 +9,8 @@
 #ifndef RUNNER_BASELINE_H
 #define RUNNER_BASELINE_H
 
-#include "lines.h"
 #include "outcome.h"
+#include "support/lines.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,7 @@
 #include "manifest.h"
 
+#include "ids.h"
+
 #include <stdlib.h>
 #include <string.h>
 

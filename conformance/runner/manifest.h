@@ -2,7 +2,7 @@
 #ifndef RUNNER_MANIFEST_H
 #define RUNNER_MANIFEST_H
 
-#include "lines.h"
+#include "support/lines.h"
 
 /* From best to worst. Up to VECTOR_SUSPICIOUS a vector conforms; up to VECTOR_INVALID it has a
  * meaning. */

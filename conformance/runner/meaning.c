@@ -2,6 +2,7 @@
 
 #include "manifest.h"
 #include "pool.h"
+#include "support/findings.h"
 #include "support/options.h"
 
 #include <inttypes.h>
@@ -65,8 +66,7 @@ static void on_difference(void *context, const struct sprof42_difference *differ
     if (difference->has_location)
         snprintf(place, sizeof place, " at %" PRIu32 ".%" PRIu32, difference->location.line,
                  difference->location.discriminator);
-    bool counted = !strstr("feature symbol vtable-site", difference->what) ||
-                   !strcmp(difference->what, "vtable");
+    bool counted = difference_has_value(difference);
     for (int side = 0; side < 2; side++)
         if (difference->present[side])
             snprintf(values[side], sizeof values[side], counted ? "%" PRIu64 : "it",

@@ -6,8 +6,8 @@
 #ifndef RUNNER_RECORD_H
 #define RUNNER_RECORD_H
 
-#include "lines.h"
 #include "support/files.h"
+#include "support/lines.h"
 
 struct record {
     unsigned suite;

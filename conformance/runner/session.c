@@ -1,6 +1,7 @@
 /* The course of a run: the simplest inputs, the others, the baseline and the report. */
 #include "session.h"
 
+#include "ids.h"
 #include "pool.h"
 
 #include <errno.h>

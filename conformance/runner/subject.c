@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -19,15 +18,6 @@ struct scratch {
     const char *folder;
     char *in, *out, *log;
 };
-
-char *must_format(const char *format, ...) {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int size = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    return must_have(size < 0 ? NULL : text);
-}
 
 void option_subject(const char *name, const char *text, bool needs_out, struct words *words) {
     struct parse_error error;

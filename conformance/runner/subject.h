@@ -4,6 +4,7 @@
 
 #include "outcome.h"
 #include "support/files.h"
+#include "support/text.h"
 #include "words.h"
 
 #define UNLIMITED UINT64_MAX
@@ -29,7 +30,5 @@ void subject_run(const struct words *words, const struct limits *limits, struct 
                  struct attempt *attempt);
 /* For a job of the pool: writes a file, or ends the run. */
 void must_write(const char *path, struct input bytes);
-/* Like asprintf(), for free(). */
-char *must_format(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #endif

@@ -1,5 +1,6 @@
 #include "table.h"
 
+#include "ids.h"
 #include "support/escape.h"
 
 #include <stdlib.h>

@@ -7,8 +7,8 @@
 #ifndef RUNNER_TABLE_H
 #define RUNNER_TABLE_H
 
-#include "lines.h"
 #include "outcome.h"
+#include "support/lines.h"
 
 #include <stdio.h>
 

@@ -3,6 +3,8 @@
 #include "random.h"
 #include "session.h"
 
+#include "ids.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 #include <inttypes.h>

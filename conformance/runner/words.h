@@ -2,7 +2,7 @@
 #ifndef RUNNER_WORDS_H
 #define RUNNER_WORDS_H
 
-#include "lines.h"
+#include "support/lines.h"
 
 #include <stdio.h>
 

@@ -73,45 +73,23 @@ static void json_verdict(const struct outcome *outcome) {
 
 /* ---- JUnit: one test case for each file ---- */
 
-static void buffer_open(struct text_buffer *buffer) {
-    buffer->stream = must_have(open_memstream(&buffer->text, &buffer->size));
-}
-
-static void buffer_drain(struct text_buffer *buffer, FILE *to) {
-    bool failed = ferror(buffer->stream);
-    failed |= fclose(buffer->stream) != 0;
-    fwrite(must_have(failed ? NULL : buffer->text), 1, buffer->size, to);
-    free(buffer->text);
-}
-
 static void junit_verdict(struct report *report, const struct outcome *outcome) {
-    FILE *stream = report->cases.stream;
-    const char *element = outcome->exit_status == EXIT_DONE     ? "system-out"
-                          : outcome->exit_status == EXIT_FAILED ? "failure"
-                                                                : "error";
-    fputs("    <testcase classname=\"sprof42.check\" name=\"", stream);
-    escape_string(stream, ESCAPE_XML, outcome->path);
-    fprintf(stream, "\">\n      <%s", element);
-    if (outcome->exit_status) {
-        fprintf(stream, " type=\"%s\" message=\"", outcome->verdict);
-        print_verdict(stream, ESCAPE_XML, outcome);
-        fputc('"', stream);
-    }
-    fputc('>', stream);
-    buffer_drain(&report->findings, stream);
-    print_verdict(stream, ESCAPE_XML, outcome);
-    fprintf(stream, "</%s>\n    </testcase>\n", element);
-}
-
-static void junit_end(struct report *report) {
-    puts("<?xml version=\"1.0\" encoding=\"UTF-8\"?>");
-    for (int inner = 0; inner < 2; inner++)
-        printf("%s name=\"sprof42 check\" tests=\"%" PRIu64 "\" failures=\"%" PRIu64
-               "\" errors=\"%" PRIu64 "\">\n",
-               inner ? "  <testsuite" : "<testsuites", report->files, report->failures,
-               report->errors);
-    buffer_drain(&report->cases, stdout);
-    puts("  </testsuite>\n</testsuites>");
+    struct text_buffer line;
+    print_verdict(text_open(&line), ESCAPE_TERMINAL, outcome);
+    char *verdict = text_close(&line);
+    fputs(verdict, report->findings.stream);
+    char *details = text_close(&report->findings);
+    enum junit_status status = outcome->exit_status == EXIT_DONE     ? JUNIT_PASSED
+                               : outcome->exit_status == EXIT_FAILED ? JUNIT_FAILURE
+                                                                     : JUNIT_ERROR;
+    junit_add(&report->junit, (struct junit_case){.class_name = "sprof42.check",
+                                                  .name = outcome->path,
+                                                  .status = status,
+                                                  .type = outcome->verdict,
+                                                  .message = verdict,
+                                                  .details = details});
+    free(details);
+    free(verdict);
 }
 
 /* ---- GitHub: every line is a workflow command, so that no name can start one ---- */
@@ -148,7 +126,7 @@ void report_begin(struct report *report, enum report_form form) {
     if (form == REPORT_JSON)
         fputs("{\"schema\": 1, \"files\": [", stdout);
     else if (form == REPORT_JUNIT)
-        buffer_open(&report->cases);
+        junit_begin(&report->junit);
 }
 
 void report_file(struct report *report, const char *path) {
@@ -157,7 +135,7 @@ void report_file(struct report *report, const char *path) {
         json_string(stdout, report->files ? ",\n{\"path\": " : "\n{\"path\": ", path);
         fputs(", \"findings\": [", stdout);
     } else if (report->form == REPORT_JUNIT) {
-        buffer_open(&report->findings);
+        text_open(&report->findings);
     }
 }
 
@@ -171,10 +149,9 @@ void report_finding(struct report *report, const char *path, enum severity sever
         github_finding(path, severity, finding);
     } else {
         FILE *stream = report->form == REPORT_JUNIT ? report->findings.stream : stdout;
-        enum escape_style style = report->form == REPORT_JUNIT ? ESCAPE_XML : ESCAPE_TERMINAL;
-        finding_print(stream, style, path, severity, finding);
+        finding_print(stream, ESCAPE_TERMINAL, path, severity, finding);
         if (severity != SEVERITY_NOTE && finding->rule != report->last_rule)
-            finding_print_fix(stream, style, finding->rule);
+            finding_print_fix(stream, ESCAPE_TERMINAL, finding->rule);
     }
     report->last_rule = finding->rule;
 }
@@ -182,8 +159,6 @@ void report_finding(struct report *report, const char *path, enum severity sever
 void report_verdict(struct report *report, const struct outcome *outcome) {
     progress_clear();
     report->files++;
-    report->failures += outcome->exit_status == EXIT_FAILED;
-    report->errors += outcome->exit_status > EXIT_FAILED;
     if (report->form == REPORT_JSON) {
         json_verdict(outcome);
     } else if (report->form == REPORT_JUNIT) {
@@ -203,5 +178,5 @@ void report_end(struct report *report) {
     if (report->form == REPORT_JSON)
         puts("\n]}");
     else if (report->form == REPORT_JUNIT)
-        junit_end(report);
+        junit_end(&report->junit, stdout, "sprof42 check");
 }

@@ -4,6 +4,7 @@
 
 #include "check/match.h"
 #include "support/findings.h"
+#include "support/junit.h"
 
 enum report_form {
     REPORT_TEXT,
@@ -25,18 +26,12 @@ struct outcome {
     int exit_status;
 };
 
-struct text_buffer {
-    FILE *stream;
-    char *text;
-    size_t size;
-};
-
 struct report {
     enum report_form form;
-    uint64_t files, failures, errors;
+    uint64_t files;
     const struct sprof42_rule *last_rule; /* in this file */
-    /* JUnit puts totals and verdicts before what they sum up. */
-    struct text_buffer cases, findings;
+    struct junit junit;
+    struct text_buffer findings; /* of this file, for its JUnit case */
 };
 
 void report_begin(struct report *report, enum report_form form);

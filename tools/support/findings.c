@@ -1,8 +1,10 @@
 #include "support/findings.h"
 
+#include "support/exit.h"
 #include "support/progress.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 const char *severity_name(enum severity severity) {
     static const char *const names[] = {"error", "unsupported", "warning", "note"};
@@ -70,4 +72,12 @@ void finding_print_fix(FILE *stream, enum escape_style style, const struct sprof
     fputs("  fix: ", stream);
     escape_string(stream, style, rule->fix);
     fputc('\n', stream);
+}
+
+bool difference_has_value(const struct sprof42_difference *difference) {
+    static const char *const without[] = {"feature", "symbol", "vtable-site"};
+    for (size_t i = 0; i < ARRAY_SIZE(without); i++)
+        if (strcmp(difference->what, without[i]) == 0)
+            return false;
+    return true;
 }

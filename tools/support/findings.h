@@ -35,4 +35,7 @@ void finding_print_fix(FILE *stream, enum escape_style style, const struct sprof
 /* Writes the place, such as "3:1", "0x34" or "section 2+0x10", or "" if there is none. */
 const char *finding_place(const struct sprof42_finding *finding, char out[PLACE_SIZE]);
 
+/* False for an item that is only present or absent, such as a symbol. */
+bool difference_has_value(const struct sprof42_difference *difference);
+
 #endif

@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-struct span {
-    const char *at, *end;
-};
-
 static size_t span_size(struct span span) {
     return (size_t)(span.end - span.at);
 }
@@ -26,22 +22,18 @@ static void cut_at(struct span *span, char c) {
 
 /* Takes the next line that says something. False at the end, or with error->message set. */
 static bool next_line(struct span *rest, struct span *line, struct parse_error *error) {
-    while (rest->at < rest->end) {
-        *line = *rest;
-        cut_at(line, '\n');
-        rest->at = line->end < rest->end ? line->end + 1 : rest->end;
-        error->place++;
+    while (line_take(rest, line, &error->place)) {
         if (span_size(*line) >= 3 && memcmp(line->at, "\xef\xbb\xbf", 3) == 0)
             line->at += 3;
         skip(line, " \t\r");
-        while (line->end > line->at && line->end[-1] && strchr(" \t\r", line->end[-1]))
-            line->end--;
         if (memchr(line->at, '\0', span_size(*line)))
-            error->message = "found a NUL byte, as in UTF-16 or a binary file; expected UTF-8 text";
-        else if (memchr(line->at, '\r', span_size(*line)))
-            error->message = "found a carriage return within a line; expected LF or CRLF line ends";
-        if (error->message)
-            return false;
+            return parse_fail(
+                error, error->place,
+                "found a NUL byte, as in UTF-16 or a binary file; expected UTF-8 text");
+        if (memchr(line->at, '\r', span_size(*line)))
+            return parse_fail(
+                error, error->place,
+                "found a carriage return within a line; expected LF or CRLF line ends");
         if (line->at < line->end && *line->at != '#')
             return true;
     }
@@ -79,7 +71,7 @@ bool symbol_list_parse(const char *bytes, size_t size,
         if ((!type || strchr("TtWi", type)) && line.at < line.end)
             on_symbol(context, (struct sprof42_name){.text = line.at, .size = span_size(line)});
     }
-    return !error->message;
+    return !*error->message;
 }
 
 const char *weighted_path_parse(const char *bytes, size_t size, struct weighted_path *out) {
@@ -107,12 +99,12 @@ bool input_list_parse(const char *bytes, size_t size,
     *error = (struct parse_error){0};
     while (next_line(&rest, &line, error)) {
         struct weighted_path input;
-        error->message = weighted_path_parse(line.at, span_size(line), &input);
-        if (error->message)
-            break;
+        const char *fault = weighted_path_parse(line.at, span_size(line), &input);
+        if (fault)
+            return parse_fail(error, error->place, "%s", fault);
         on_input(context, input);
     }
-    return !error->message;
+    return !*error->message;
 }
 
 static bool take_u64(struct span *rest, bool big_endian, uint64_t *value) {
@@ -144,13 +136,11 @@ bool probe_descriptors_parse(const char *bytes, size_t size, bool big_endian,
     while (rest.at < rest.end) {
         struct probe_descriptor found = {0};
         uint64_t length;
-        error->place = (size_t)(rest.at - bytes);
+        size_t offset = (size_t)(rest.at - bytes);
         if (!take_u64(&rest, big_endian, &found.guid) ||
             !take_u64(&rest, big_endian, &found.checksum) || !take_uleb(&rest, &length) ||
-            length > span_size(rest)) {
-            error->message = "a descriptor runs past the end of the section";
-            return false;
-        }
+            length > span_size(rest))
+            return parse_fail(error, offset, "a descriptor runs past the end of the section");
         found.name = (struct sprof42_name){.text = rest.at, .size = (size_t)length};
         rest.at += length;
         on_descriptor(context, found);

@@ -3,12 +3,7 @@
 #ifndef SUPPORT_LISTS_H
 #define SUPPORT_LISTS_H
 
-#include <sprof42.h>
-
-struct parse_error {
-    size_t place; /* a line from 1, or in probe descriptors an offset */
-    const char *message;
-};
+#include "support/lines.h"
 
 /* One name on each line, or the output of nm, of which only defined functions count. In both
  * lists a byte-order mark, blank lines, spaces around a line and # comments mean nothing. */

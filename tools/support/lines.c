@@ -1,23 +1,37 @@
-#include "lines.h"
+#include "support/lines.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool parse_fail(struct parse_error *error, size_t line, const char *format, ...) {
+bool parse_fail(struct parse_error *error, size_t place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    error->line = line;
+    error->place = place;
     return false;
 }
 
 int parse_complain(const char *path, const struct parse_error *error) {
-    if (error->line)
-        return complain(EXIT_TROUBLE, "%s:%zu: %s", path, error->line, error->message);
+    if (error->place)
+        return complain(EXIT_TROUBLE, "%s:%zu: %s", path, error->place, error->message);
     return complain(EXIT_TROUBLE, "%s: %s", path, error->message);
+}
+
+bool line_take(struct span *rest, struct span *line, size_t *number) {
+    while (rest->at) {
+        const char *feed = memchr(rest->at, '\n', (size_t)(rest->end - rest->at));
+        *line = (struct span){rest->at, feed ? feed : rest->end};
+        rest->at = feed ? feed + 1 : NULL;
+        *number += 1;
+        while (line->end > line->at && line->end[-1] && strchr(" \t\r", line->end[-1]))
+            line->end--;
+        if (line->end > line->at)
+            return true;
+    }
+    return false;
 }
 
 bool lines_open(struct lines *lines, const char *bytes, size_t size, struct parse_error *error) {
@@ -28,21 +42,19 @@ bool lines_open(struct lines *lines, const char *bytes, size_t size, struct pars
             return parse_fail(error, lines->count, "found a NUL byte, expected UTF-8 text");
         lines->count += bytes[i] == '\n';
     }
-    lines->text = lines->rest = strndup(size ? bytes + start : "", size - start);
-    return lines->text || parse_fail(error, 0, "out of memory");
+    lines->text = strndup(size ? bytes + start : "", size - start);
+    if (!lines->text)
+        return parse_fail(error, 0, "out of memory");
+    lines->rest = (struct span){lines->text, lines->text + (size - start)};
+    return true;
 }
 
 char *lines_next(struct lines *lines) {
-    while (lines->rest) {
-        char *line = strsep(&lines->rest, "\n");
-        lines->number++;
-        size_t size = strlen(line);
-        while (size && strchr("\r \t", line[size - 1]))
-            line[--size] = '\0';
-        if (size)
-            return line;
-    }
-    return NULL;
+    struct span line;
+    if (!line_take(&lines->rest, &line, &lines->number))
+        return NULL;
+    lines->text[line.end - lines->text] = '\0';
+    return lines->text + (line.at - lines->text);
 }
 
 bool lines_title(struct lines *lines, const char *title, unsigned *number) {
@@ -89,22 +101,4 @@ int name_index(const char *const *names, const char *word, size_t size) {
         if (strlen(names[i]) == size && !memcmp(names[i], word, size))
             return i;
     return -1;
-}
-
-static int compare_ids(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-const char *sort_by_id(void *elements, size_t count, size_t size) {
-    qsort(elements, count, size, compare_ids);
-    for (size_t i = 1; i < count; i++) {
-        const char *element = (const char *)elements + i * size;
-        if (!compare_ids(element - size, element))
-            return *(const char *const *)(const void *)element;
-    }
-    return NULL;
-}
-
-void *find_by_id(const char *id, const void *elements, size_t count, size_t size) {
-    return count ? bsearch(&id, elements, count, size, compare_ids) : NULL;
 }

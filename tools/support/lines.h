@@ -1,26 +1,35 @@
-/* What the runner's parsers share: lines, fields and the wording of errors. */
-#ifndef RUNNER_LINES_H
-#define RUNNER_LINES_H
+/* What the parsers of small text files share: lines, fields and the wording of errors. */
+#ifndef SUPPORT_LINES_H
+#define SUPPORT_LINES_H
 
 #include "support/exit.h"
 
 /* Why a `*_parse` function returned false. */
 struct parse_error {
-    size_t line; /* from 1; 0 if the fault has no line */
+    size_t place; /* a line from 1, or 0 if the fault has none; in binary data an offset */
     char message[240];
 };
 
+struct span {
+    const char *at, *end;
+};
+
+/* Lines as strings, for a parser that keeps them. */
 struct lines {
     char *text; /* a copy that is cut up in place; for free() */
-    char *rest;
+    struct span rest;
     size_t number, count; /* of the line last returned, and at most how many there are */
     struct parse_error *error;
 };
 
 /* Always returns false. */
-bool parse_fail(struct parse_error *error, size_t line, const char *format, ...) PRINTF_LIKE(3, 4);
+bool parse_fail(struct parse_error *error, size_t place, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Prints "PATH:LINE: MESSAGE" and returns EXIT_TROUBLE. */
 int parse_complain(const char *path, const struct parse_error *error);
+
+/* Takes the next line that is not blank, without its line end and trailing white space, and adds
+ * the lines passed to *number. False at the end, where `rest->at` becomes NULL. */
+bool line_take(struct span *rest, struct span *line, size_t *number);
 
 /* Copies the bytes without a byte-order mark. `text` is to be freed even after a failure. */
 bool lines_open(struct lines *lines, const char *bytes, size_t size, struct parse_error *error);
@@ -37,9 +46,5 @@ bool lines_fields(struct lines *lines, char *line, char **fields, size_t count);
 unsigned small_number(const char *text);
 /* The index of the `size` bytes at `word` among `names`, which end with NULL; or -1. */
 int name_index(const char *const *names, const char *word, size_t size);
-/* Sorts `count` elements that each start with a `const char *`. Returns a repeated one, or NULL. */
-const char *sort_by_id(void *elements, size_t count, size_t size);
-/* Finds an element after sort_by_id(), or returns NULL. */
-void *find_by_id(const char *id, const void *elements, size_t count, size_t size);
 
 #endif
