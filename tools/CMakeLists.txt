@@ -14,8 +14,8 @@ target_link_libraries(sprof42_program PUBLIC sprof42_support ${SPROF42_LIBELF})
 
 add_executable(sprof42
                main.c check.c convert.c diff.c info.c merge.c probe.c rules.c show.c writing.c
-               check/report.c check/selection.c)
-target_link_libraries(sprof42 PRIVATE sprof42_program)
+               compat.c conform.c generate.c check/report.c check/selection.c)
+target_link_libraries(sprof42 PRIVATE sprof42_program sprof42_runner)
 
 install(TARGETS sprof42 RUNTIME)
 install(FILES share/sprof42.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -1,15 +1,17 @@
-add_library(sprof42_runner STATIC
-            baseline.c change.c compat.c conform.c generate.c html.c ids.c judge.c manifest.c
-            meaning.c outcome.c pool.c random.c rebuild.c record.c report.c session.c settings.c
-            shrink.c subject.c table.c trials.c words.c)
-target_include_directories(sprof42_runner PUBLIC ${PROJECT_SOURCE_DIR}/conformance)
-target_link_libraries(sprof42_runner PUBLIC sprof42_support)
-target_link_libraries(sprof42 PRIVATE sprof42_runner)
+# What `conform` and `compat` share. Each folder uses only those that are listed before it.
+add_library(sprof42_runner_shared STATIC
+            process/outcome.c process/pool.c process/subject.c process/words.c
+            stored/baseline.c stored/ids.c stored/manifest.c
+            profiles/meaning.c profiles/random.c profiles/rebuild.c
+            run/run.c run/settings.c run/trials.c
+            report/details.c report/json.c report/junit.c report/report.c report/text.c)
+target_include_directories(sprof42_runner_shared PUBLIC ${PROJECT_SOURCE_DIR}/conformance)
+target_link_libraries(sprof42_runner_shared PUBLIC sprof42_support)
 
 # The command finds the suite relative to itself, so an installed copy can be moved. A link makes
 # the same relative path work in the build tree.
 file(RELATIVE_PATH suite ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/sprof42/vectors)
-target_compile_definitions(sprof42_runner PRIVATE SUITE_FROM_PROGRAM="${suite}")
+target_compile_definitions(sprof42_runner_shared PRIVATE SUITE_FROM_PROGRAM="${suite}")
 cmake_path(SET link NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${suite})
 cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${link} within_build)
 if(within_build)
@@ -19,10 +21,15 @@ if(within_build)
 endif()
 
 if(SPROF42_TESTS)
-  foreach(name compat conform generate limits)
+  foreach(name generate limits)
     sprof42_python_test(runner-${name} tests/test_${name}.py)
   endforeach()
-  # These spend their time starting subjects.
+  # This spends its time starting subjects.
   sprof42_python_test(runner-docs tests/test_docs.py peer)
-  sprof42_python_test(runner-itself tests/test_itself.py peer)
 endif()
+
+add_subdirectory(conform)
+add_subdirectory(compat)
+
+add_library(sprof42_runner INTERFACE)
+target_link_libraries(sprof42_runner INTERFACE sprof42_compat sprof42_conform)

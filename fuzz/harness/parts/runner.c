@@ -1,11 +1,11 @@
 /* The runner's manifest, baselines, result tables, records and commands. What is printed from a
  * parsed file parses again, and prints the same. */
 #include "parts.h"
-#include "runner/baseline.h"
-#include "runner/manifest.h"
-#include "runner/record.h"
-#include "runner/table.h"
-#include "runner/words.h"
+#include "runner/compat/record.h"
+#include "runner/conform/table.h"
+#include "runner/process/words.h"
+#include "runner/stored/baseline.h"
+#include "runner/stored/manifest.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,242 @@
+#include "runner/conform/judge.h"
+
+#include "runner/process/pool.h"
+#include "runner/profiles/rebuild.h"
+
+#include <string.h>
+
+/* A subject that fails on a simplest input is seldom worth the time of all the others. */
+static void judge_ending(const struct run *run, struct trial *trial,
+                         const struct attempt *attempt) {
+    struct result *result = &trial->result;
+    result_set(result, attempt->outcome, "%s", attempt->account);
+    if (!trial->simplest)
+        return;
+    review_first_attempt(&run->settings->subject, attempt);
+    if (attempt->outcome == OUTCOME_CRASH && run->settings->limits.memory != UNLIMITED)
+        result_set(result, OUTCOME_CRASH, "%s; a sanitizer build needs --max-memory none",
+                   attempt->account);
+    bool refused = attempt->outcome == OUTCOME_REJECTED || attempt->outcome == OUTCOME_UNSUPPORTED;
+    bool optional = run->settings->mode == MODE_READER && !run->settings->formats;
+    if (refused)
+        result->outcome = optional ? OUTCOME_NOT_IMPLEMENTED : OUTCOME_REJECTED;
+    result->fatal = attempt->outcome == OUTCOME_HANG || attempt->outcome == OUTCOME_FLOOD ||
+                    (refused && (optional || run->settings->mode == MODE_WRITER));
+}
+
+/* A subject may refuse what its output format cannot hold. */
+static void excuse_refusal(const struct run *run, struct input in, struct result *result,
+                           enum sprof42_tolerance tolerance) {
+    if (result->outcome != OUTCOME_REJECTED || !run->written)
+        return;
+    struct meaning given;
+    meaning_read(in, &given);
+    if (given.profile && !format_holds(run->written, given.profile, tolerance))
+        result_set(result, OUTCOME_UNSUPPORTED, "refused, and %s cannot hold it",
+                   sprof42_format_facts(run->written)->name);
+    meaning_free(&given);
+}
+
+/* Decodes {out}. Returns false, with the outcome set, if it holds no profile. */
+static bool read_output(const struct attempt *attempt, struct result *result,
+                        struct meaning *found) {
+    *found = (struct meaning){0};
+    if (!attempt->output.data) {
+        result_set(result, OUTCOME_BAD_OUTPUT, "wrote no {out}, and %s", attempt->account);
+        return false;
+    }
+    meaning_read(attempt->output, found);
+    if (!found->profile) {
+        result_set(result, OUTCOME_BAD_OUTPUT, "{out} cannot be read: %s", found->error.text);
+        return false;
+    }
+    result->written = attempt->output.size ? found->info.format : SPROF42_FORMAT_UNKNOWN;
+    return true;
+}
+
+/* Some losses are of no whole feature: ext103 holds checksums, but none on a context's inlinees.
+ * So `found` is compared with what remains of the profile in its format. */
+static bool equals_remainder(struct sprof42_profile *expected, const struct meaning *found,
+                             char text[REMARK_SIZE]) {
+    enum sprof42_format format = found->info.format;
+    if (!sprof42_format_facts(format)->writable || format_holds(format, expected, SPROF42_EXACT))
+        return false;
+    struct input bytes = meaning_write(expected, format, 0, SPROF42_LOSSY);
+    struct meaning kept = {0};
+    if (bytes.data)
+        meaning_read(bytes, &kept);
+    bool equal =
+        kept.profile && meaning_equal(kept.profile, found->profile, beyond_format(format), text);
+    meaning_free(&kept);
+    input_close(&bytes);
+    return equal;
+}
+
+/* Sets `outcome` if the output does not mean what `source` does. */
+static void compare_output(struct input source, const struct meaning *found, enum outcome outcome,
+                           struct result *result) {
+    struct meaning expected;
+    meaning_read(source, &expected);
+    if (!expected.profile)
+        pool_abort("the suite has an expected file that cannot be read: %s", expected.error.text);
+    char text[REMARK_SIZE];
+    enum sprof42_format format = found->info.format;
+    if (!meaning_equal(expected.profile, found->profile, beyond_format(format), text) &&
+        !equals_remainder(expected.profile, found, text)) {
+        if (format_holds(format, expected.profile, SPROF42_LOSSY))
+            result_set(result, outcome, "%s", text);
+        else
+            result_set(result, OUTCOME_BAD_OUTPUT, "%s cannot express this profile: %s",
+                       sprof42_format_facts(format)->name, text);
+    }
+    meaning_free(&expected);
+}
+
+/* ---- A reader ---- */
+
+static void judge_acceptance(const struct run *run, struct trial *trial,
+                             const struct attempt *attempt) {
+    const struct vector *vector = trial->vector;
+    if (vector->vector_class == VECTOR_MALFORMED) {
+        result_set(&trial->result, OUTCOME_ACCEPTED, "exit 0 on a malformed file");
+    } else if (vector->expected && run->settings->subject.has_out) {
+        struct meaning found;
+        if (read_output(attempt, &trial->result, &found)) {
+            struct input expected = suite_file(run, vector->expected);
+            compare_output(expected, &found, OUTCOME_MISREAD, &trial->result);
+            input_close(&expected);
+        }
+        meaning_free(&found);
+    }
+}
+
+void judge_reader(const struct run *run, struct trial *trial) {
+    struct input in = trial_input(run, trial);
+    if (!in.data)
+        return;
+    struct result *result = &trial->result;
+    enum vector_class vector_class = trial->vector->vector_class;
+    struct attempt attempt;
+    subject_run(&run->settings->subject, &run->settings->limits, in, &attempt);
+    if (attempt.outcome == OUTCOME_PASS) {
+        result->outcome = OUTCOME_PASS;
+        judge_acceptance(run, trial, &attempt);
+    } else if ((attempt.outcome == OUTCOME_REJECTED && vector_class >= VECTOR_INVALID) ||
+               (attempt.outcome == OUTCOME_UNSUPPORTED && vector_class == VECTOR_UNSUPPORTED)) {
+        result->outcome = OUTCOME_PASS;
+    } else {
+        judge_ending(run, trial, &attempt);
+        excuse_refusal(run, in, result, SPROF42_LOSSY);
+    }
+    trial_keep(run, trial, "in", in);
+    trial_keep(run, trial, "out", attempt.output);
+    input_close(&attempt.output);
+    input_close(&in);
+}
+
+/* ---- A writer ---- */
+
+/* Adds a fault that only --strict fails. The first gives the outcome. */
+static void add_blemish(const struct run *run, struct result *result, enum outcome outcome,
+                        const char *text) {
+    size_t used = strlen(result->message);
+    snprintf(result->message + used, sizeof result->message - used, "%s%s", used ? "; " : "", text);
+    if (!used)
+        *(run->settings->strict ? &result->outcome : &result->tolerated) = outcome;
+}
+
+/* Runs the writer on a profile that it has written before. False if that fails outright, which
+ * includes an output with another meaning. `differs` is where its bytes depart from `first`. */
+static bool write_again(const struct run *run, struct trial *trial, struct input in,
+                        struct input first, const char *how, size_t *differs) {
+    struct result again = {.outcome = OUTCOME_PASS};
+    struct attempt attempt;
+    subject_run(&run->settings->subject, &run->settings->limits, in, &attempt);
+    *differs = first_difference(first, attempt.output);
+    struct meaning found = {0};
+    if (attempt.outcome != OUTCOME_PASS)
+        result_set(&again, attempt.outcome, "%s", attempt.account);
+    else if (*differs != SIZE_MAX && read_output(&attempt, &again, &found))
+        compare_output(in, &found, OUTCOME_MISWRITTEN, &again);
+    if (again.outcome == OUTCOME_PASS && found.error.rule)
+        result_set(&again, OUTCOME_NONCONFORMING, "%s", found.error.text);
+    if (again.outcome != OUTCOME_PASS)
+        result_set(&trial->result, again.outcome, "%s: %s", how, again.message);
+    meaning_free(&found);
+    input_close(&attempt.output);
+    return again.outcome == OUTCOME_PASS;
+}
+
+static struct input shuffled_input(const struct run *run, struct input in) {
+    struct meaning given;
+    meaning_read(in, &given);
+    struct sprof42_profile *copy = given.profile ? profile_shuffled(given.profile) : NULL;
+    struct input bytes = {0};
+    if (copy)
+        bytes = meaning_write(copy, run->settings->feed, SPROF42_ENCODE_PRESERVE, SPROF42_EXACT);
+    if (!bytes.data)
+        pool_abort("cannot shuffle a profile");
+    sprof42_profile_free(copy);
+    meaning_free(&given);
+    return bytes;
+}
+
+static void judge_form(const struct run *run, struct trial *trial, struct input in,
+                       struct input first, const struct meaning *found) {
+    struct result *result = &trial->result;
+    struct input shuffled = shuffled_input(run, in);
+    size_t repeated, reordered;
+    if (write_again(run, trial, in, first, "on a second run", &repeated) &&
+        write_again(run, trial, shuffled, first, "with the input shuffled", &reordered)) {
+        bool varies = repeated != SIZE_MAX;
+        char text[80];
+        snprintf(text, sizeof text, "%s gave other bytes from offset 0x%zx",
+                 varies ? "a second run" : "the shuffled input", varies ? repeated : reordered);
+        if (varies || reordered != SIZE_MAX)
+            add_blemish(run, result, varies ? OUTCOME_NONDETERMINISTIC : OUTCOME_ORDER_DEPENDENT,
+                        text);
+        if (found->form.rule) {
+            add_blemish(run, result, OUTCOME_NONCANONICAL, found->form.text);
+            result->rule = found->form.rule->id;
+        }
+    }
+    trial_keep(run, trial, "shuffled", shuffled);
+    input_close(&shuffled);
+}
+
+static void judge_written(const struct run *run, struct trial *trial, struct input in,
+                          const struct attempt *attempt) {
+    struct result *result = &trial->result;
+    struct meaning found;
+    result->outcome = OUTCOME_PASS;
+    if (read_output(attempt, result, &found)) {
+        if (found.error.rule)
+            result_set(result, attempt->output.size ? OUTCOME_NONCONFORMING : OUTCOME_BAD_OUTPUT,
+                       "%s", found.error.text);
+        else
+            compare_output(in, &found, OUTCOME_MISWRITTEN, result);
+    }
+    if (found.error.rule)
+        result->rule = found.error.rule->id;
+    if (result->outcome == OUTCOME_PASS)
+        judge_form(run, trial, in, attempt->output, &found);
+    meaning_free(&found);
+}
+
+void judge_writer(const struct run *run, struct trial *trial) {
+    struct input in = trial_input(run, trial);
+    if (!in.data)
+        return;
+    struct attempt attempt;
+    subject_run(&run->settings->subject, &run->settings->limits, in, &attempt);
+    if (attempt.outcome == OUTCOME_PASS) {
+        judge_written(run, trial, in, &attempt);
+    } else {
+        judge_ending(run, trial, &attempt);
+        excuse_refusal(run, in, &trial->result, SPROF42_EXACT);
+    }
+    trial_keep(run, trial, "in", in);
+    trial_keep(run, trial, "out", attempt.output);
+    input_close(&attempt.output);
+    input_close(&in);
+}

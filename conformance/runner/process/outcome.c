@@ -1,0 +1,25 @@
+#include "runner/process/outcome.h"
+
+const char *const outcome_names[OUTCOME_COUNT + 1] = {
+    [OUTCOME_SKIPPED] = "skipped",
+    [OUTCOME_PASS] = "pass",
+    [OUTCOME_NOT_IMPLEMENTED] = "not-implemented",
+    [OUTCOME_UNSUPPORTED] = "unsupported",
+    [OUTCOME_CRASH] = "crash",
+    [OUTCOME_HANG] = "hang",
+    [OUTCOME_FLOOD] = "flood",
+    [OUTCOME_REJECTED] = "rejected",
+    [OUTCOME_BAD_OUTPUT] = "bad-output",
+    [OUTCOME_ACCEPTED] = "accepted",
+    [OUTCOME_MISREAD] = "misread",
+    [OUTCOME_NONCONFORMING] = "nonconforming",
+    [OUTCOME_MISWRITTEN] = "miswritten",
+    [OUTCOME_NONDETERMINISTIC] = "nondeterministic",
+    [OUTCOME_ORDER_DEPENDENT] = "order-dependent",
+    [OUTCOME_NONCANONICAL] = "non-canonical",
+    [OUTCOME_MEANING] = "meaning",
+    [OUTCOME_NEW_READS_OLD] = "new-reads-old",
+    [OUTCOME_OLD_READS_NEW] = "old-reads-new",
+    [OUTCOME_BYTES] = "bytes",
+    [OUTCOME_UNRECORDED] = "unrecorded",
+};

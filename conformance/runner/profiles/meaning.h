@@ -1,0 +1,46 @@
+/* What a file means, and whether two mean the same. */
+#ifndef RUNNER_PROFILES_MEANING_H
+#define RUNNER_PROFILES_MEANING_H
+
+#include "support/files.h"
+
+#include <sprof42.h>
+
+enum {
+    REMARK_SIZE = 400,
+    MAX_BROKEN_RULES = 16,
+};
+
+struct remark {
+    const struct sprof42_rule *rule; /* NULL if there is none */
+    char text[REMARK_SIZE];
+};
+
+struct meaning {
+    struct sprof42_profile *profile; /* NULL if the file cannot be decoded */
+    struct sprof42_info info;
+    struct remark error,
+        form; /* the first finding against conformance, and against canonical form */
+    const struct sprof42_rule *broken[MAX_BROKEN_RULES]; /* the rules of all such findings */
+    size_t broken_count;
+};
+
+/* Decodes whatever has a meaning, conforming or not. An empty file stands for an empty profile,
+ * which text has no other way to write; its verdict stays SPROF42_MALFORMED. */
+void meaning_read(struct input bytes, struct meaning *meaning);
+void meaning_free(struct meaning *meaning);
+/* The features that a format cannot hold. */
+uint32_t beyond_format(enum sprof42_format format);
+/* Whether they are equal but for `ignore`. If not, `text` describes the first difference. */
+bool meaning_equal(const struct sprof42_profile *expected, const struct sprof42_profile *found,
+                   uint32_t ignore, char text[REMARK_SIZE]);
+/* The bytes are for input_close(). Their `data` is NULL if the tolerance does not allow them. */
+struct input meaning_write(struct sprof42_profile *profile, enum sprof42_format format,
+                           uint32_t flags, enum sprof42_tolerance tolerance);
+/* Whether a file in that format could hold the profile, within the tolerance. */
+bool format_holds(enum sprof42_format format, struct sprof42_profile *profile,
+                  enum sprof42_tolerance tolerance);
+/* The offset of the first byte that differs, or SIZE_MAX. */
+size_t first_difference(struct input a, struct input b);
+
+#endif

@@ -1,0 +1,96 @@
+/* The inputs of a run, and what came of each. */
+#ifndef RUNNER_RUN_TRIALS_H
+#define RUNNER_RUN_TRIALS_H
+
+#include "runner/profiles/meaning.h"
+#include "runner/run/settings.h"
+#include "runner/stored/manifest.h"
+
+enum source {
+    SOURCE_VECTOR,    /* a vector as it is */
+    SOURCE_PROFILE,   /* the meaning that some vectors share, in the format to feed */
+    SOURCE_GENERATED, /* what `generate` writes in that format */
+    SOURCE_FILE,      /* one of the user's, as it is */
+};
+
+/* An outcome as the baseline sees it. */
+enum standing {
+    STANDING_PASSED,
+    STANDING_FAILED,
+    STANDING_KNOWN, /* it fails as listed */
+    STANDING_NEWER, /* it fails, and the baseline is older than the vector */
+    STANDING_SKIPPED,
+    STANDING_COUNT,
+};
+
+struct result {
+    enum outcome outcome;
+    enum outcome tolerated; /* what would fail with --strict, if the outcome is a pass */
+    char message[1024];
+    const char *rule;            /* that the output breaks, or NULL */
+    enum sprof42_format written; /* the format of the output */
+    bool fatal;                  /* on a simplest input: trying others would only repeat it */
+    bool kept;                   /* --keep has its files */
+    /* Of `compat` */
+    uint32_t judged, broken; /* levels, as bits `1 << outcome` */
+    uint64_t digest;         /* of the new output */
+    size_t input_size;
+    char cause[256];   /* equal for failures that look alike */
+    char shrunk[1024]; /* the start of a smaller input with that cause, as text */
+    size_t shrunk_size;
+};
+
+/* Trials are in memory that is shared with the workers. */
+struct trial {
+    const char *id;
+    enum source source;
+    const struct vector *vector; /* of the first two sources */
+    uint64_t seed;
+    const char *path; /* of the user's file */
+    const struct input *file;
+    uint32_t formats; /* of the vectors that it stands for */
+    bool selected, simplest;
+    struct result result;
+    enum standing standing;
+    const struct known_failure *known;
+};
+
+struct run {
+    const struct settings *settings;
+    const void *context; /* the command's own, for its judge and its reports */
+    char *suite;         /* the folder */
+    struct manifest manifest;
+    struct baseline baseline;
+    struct trial *trials; /* sorted by id */
+    char **ids; /* these two own what trials point to: a leak checker sees no shared memory */
+    struct input *contents;
+    size_t count, capacity;
+    bool *pattern_used; /* for each of the settings' patterns, whether it matched a trial */
+    enum sprof42_format written; /* the format that the subject wrote for a simplest input */
+    size_t totals[STANDING_COUNT], unknown_ids;
+    const char *objection; /* why the run fails although no trial may have, or NULL */
+    bool passed;
+};
+
+/* Reads the suite and the user's files, and lists and selects the trials. An exit status. */
+int trials_prepare(struct run *run);
+void trials_free(struct run *run);
+/* Whether a baseline's entry names no trial. */
+bool is_unknown_id(const struct run *run, const struct known_failure *entry);
+/* The suite version that added it. */
+unsigned trial_since(const struct trial *trial);
+/* The rule that it is about, or NULL. */
+const char *trial_rule(const struct trial *trial);
+/* The rest is for workers. A file of the suite, for input_close(). */
+struct input suite_file(const struct run *run, const char *path);
+/* The bytes to give to the subject, for input_close(). If there are none the trial is skipped. */
+struct input trial_input(const struct run *run, struct trial *trial);
+/* Sets the outcome and the message. */
+void result_set(struct result *result, enum outcome outcome, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+/* Where --keep has a trial's file of that name; for free(). */
+char *kept_path(const struct run *run, const struct trial *trial, const char *name);
+/* Saves a file of a trial that failed, if --keep asks for it and there is one. */
+void trial_keep(const struct run *run, struct trial *trial, const char *name, struct input bytes);
+
+#endif
