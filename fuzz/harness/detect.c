@@ -1,17 +1,11 @@
 /* Detection, and the dump. Files of every format and of none come here. */
 #include "parts/parts.h"
 
-static enum sprof42_format family_of(enum sprof42_format format) {
-    if (format >= SPROF42_RAW101 && format <= SPROF42_RAW103)
-        return SPROF42_RAW103;
-    return format >= SPROF42_GCOV704 ? SPROF42_GCOV2 : format;
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct reading reading;
     oracle_check(&reading, data, size);
     enum sprof42_format announced = oracle_family(data, size);
-    enum sprof42_format found = family_of(reading.info.format);
+    enum sprof42_format found = oracle_family_of(reading.info.format);
     if (found == SPROF42_FORMAT_UNKNOWN)
         REQUIRE(!reading.decodes);
     else if (announced != SPROF42_TEXT)

@@ -81,7 +81,16 @@ struct meaning meaning_of(const struct sprof42_profile *profile, uint32_t kept);
 bool meaning_same(struct meaning a, struct meaning b);
 void require_canonical_order(const struct sprof42_profile *profile, bool gcov);
 
-/* ---- Reading and writing ---- */
+/* ---- Formats ---- */
+
+/* One format stands for each family: SPROF42_TEXT, _RAW103, _COMPACT, _EXT103 and _GCOV2. */
+
+/* The family that a file's first bytes announce; SPROF42_TEXT if they announce none. */
+enum sprof42_format oracle_family(const uint8_t *data, size_t size);
+enum sprof42_format oracle_family_of(enum sprof42_format format);
+const struct sprof42_consumer *oracle_consumer(uint64_t choice);
+
+/* ---- Reading ---- */
 
 struct reading {
     const uint8_t *data;
@@ -97,8 +106,8 @@ void oracle_check(struct reading *reading, const uint8_t *data, size_t size);
 /* Decodes a checked file, and asserts that this agrees with the check. NULL if it is refused. */
 struct sprof42_profile *oracle_decode(const struct reading *reading,
                                       enum sprof42_tolerance tolerance);
-/* Asserts everything that holds for a file: the two above, then its conversions. */
-void oracle_file(const uint8_t *data, size_t size);
+
+/* ---- Writing ---- */
 
 struct target {
     const char *name;
@@ -111,11 +120,11 @@ struct target {
 enum sprof42_status oracle_convert(struct sprof42_profile *profile, struct target target,
                                    struct watch *watch, uint32_t trusted);
 void oracle_conversions(const struct reading *reading);
-const struct sprof42_consumer *oracle_consumer(uint64_t choice);
 
-/* The family that a file's first bytes announce: SPROF42_RAW103, _COMPACT, _EXT103, _GCOV2, or
- * else SPROF42_TEXT. */
-enum sprof42_format oracle_family(const uint8_t *data, size_t size);
+/* ---- Whole files ---- */
+
+/* Asserts everything that holds for a file: its check, its decoding and its conversions. */
+void oracle_file(const uint8_t *data, size_t size);
 /* A reader's harness: oracle_file() on that family, passing over the files of the others. */
 int oracle_reader(enum sprof42_format family, const uint8_t *data, size_t size);
 

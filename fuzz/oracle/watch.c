@@ -51,30 +51,6 @@ bool oracle_chosen(uint64_t input_hash, size_t index, size_t count) {
     return all || (input_hash >> 32) % count == index;
 }
 
-enum sprof42_format oracle_family(const uint8_t *data, size_t size) {
-    static const struct {
-        const char *magic;
-        size_t size;
-        enum sprof42_format family;
-    } families[] = {
-        {"\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8\x53", 9, SPROF42_RAW103},
-        {"\x82\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53", 9, SPROF42_COMPACT},
-        {"\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53", 9, SPROF42_EXT103},
-        {"adcg*704", 8, SPROF42_GCOV2},
-        {"adcg\1\0\0\0", 8, SPROF42_GCOV2},
-        {"adcg\2\0\0\0", 8, SPROF42_GCOV2},
-    };
-    /* A GCC file has a NUL by the first byte of its first tag. Without one, this is a name. */
-    if (size > 0 && data[0] == 'a' && !memchr(data, 0, size < 13 ? size : 13))
-        return SPROF42_TEXT;
-    for (size_t i = 0; i < COUNT_OF(families); i++) {
-        size_t length = families[i].size;
-        if (size >= length && memcmp(data, families[i].magic, length) == 0)
-            return families[i].family;
-    }
-    return SPROF42_TEXT;
-}
-
 static void *reallocate(void *allocator, void *block, size_t old_size, size_t new_size) {
     struct heap *heap = allocator;
     REQUIRE(old_size <= heap->live);

@@ -61,7 +61,7 @@ static struct sprof42_profile *read_back(struct output output, struct target tar
     REQUIRE(!consumer || sprof42_consumer_reads(consumer, &info));
     if (canonical) {
         REQUIRE(!(watch.classes & NOT_STRICT));
-        require_canonical_order(profile, target.format == SPROF42_GCOV2);
+        require_canonical_order(profile, oracle_family_of(target.format) == SPROF42_GCOV2);
     }
     return profile;
 }
@@ -109,13 +109,14 @@ static void require_fixed_point(struct sprof42_profile *decoded, struct target t
 enum sprof42_status oracle_convert(struct sprof42_profile *profile, struct target target,
                                    struct watch *watch, uint32_t trusted) {
     oracle_step(target.name);
+    bool extensible = oracle_family_of(target.format) == SPROF42_EXT103;
     bool lossy = watch->options.tolerance == SPROF42_LOSSY;
     uint32_t kept = trusted & (lossy ? sprof42_format_facts(target.format)->features : UINT32_MAX);
     uint32_t flags = sprof42_profile_view(profile).features |
                      (target.flags & SPROF42_ENCODE_FS ? SPROF42_FS : 0) |
                      (target.flags & SPROF42_ENCODE_PARTIAL ? SPROF42_PARTIAL : 0);
     /* In a context profile, the extensible format has no place for an inlinee's metadata. */
-    if (lossy && flags & SPROF42_CONTEXTS && target.format == SPROF42_EXT103)
+    if (lossy && flags & SPROF42_CONTEXTS && extensible)
         kept &= ~(uint32_t)METADATA;
     /* Only such a checksum makes text probe-based. */
     if (lossy && target.format == SPROF42_TEXT && !has_top_level_checksum(profile))
@@ -133,7 +134,7 @@ enum sprof42_status oracle_convert(struct sprof42_profile *profile, struct targe
 
     /* Hashes that become decimal names keep LLVM's numeric order. */
     bool canonical = !watch->options.consumer && !(target.flags & SPROF42_ENCODE_PRESERVE) &&
-                     (target.format == SPROF42_EXT103 || !(flags & SPROF42_HASHED));
+                     (extensible || !(flags & SPROF42_HASHED));
     struct sprof42_profile *decoded = read_back(output, target, watch->options.consumer, canonical);
     bool same = meaning_same(before, meaning_of(decoded, kept));
     REQUIRE(same || watch->checksum_conflict);
@@ -173,7 +174,8 @@ static bool has_one_spelling(const struct reading *reading, const struct sprof42
     for (size_t i = 0; i < view.section_count; i++)
         if (view.sections[i].flags & UINT32_MAX)
             return false;
-    return reading->info.format != SPROF42_GCOV2 && !(reading->info.features & choices);
+    return oracle_family_of(reading->info.format) != SPROF42_GCOV2 &&
+           !(reading->info.features & choices);
 }
 
 static void try_own_bytes(const struct reading *reading, uint32_t flags) {
