@@ -30,6 +30,7 @@ if(SPROF42_TESTS)
 endif()
 
 add_subdirectory(codec)
+add_subdirectory(codec/reference)
 if(SPROF42_TOOLS)
   add_subdirectory(tools)
   add_subdirectory(conformance)
