@@ -70,6 +70,7 @@ endforeach()
 target_sources(fuzz_parsers PRIVATE harness/parts/capture.c harness/parts/escape.c harness/parts/lists.c
                harness/parts/runner.c)
 target_link_libraries(fuzz_parsers PRIVATE sprof42_runner sprof42_support)
+target_link_libraries(fuzz_reference PRIVATE sprof42_reference)
 target_link_libraries(fuzz_program PRIVATE sprof42_program)
 target_sources(fuzz_detect PRIVATE harness/parts/capture.c harness/parts/dump.c)
 target_link_libraries(fuzz_detect PRIVATE sprof42_listing)

@@ -148,7 +148,7 @@ def seeds(target: str, wanted: Callable[[dict[str, str]], bool] = lambda vector:
     if target == "parsers":
         tables = sorted((ROOT / "conformance").glob("*/*.tsv"))
         return [b"".join(table.read_bytes().splitlines(keepends=True)[:6]) for table in tables]
-    prefix = {"inflated": "ext", "detect": "", "merge": ""}.get(target, target)
+    prefix = {"inflated": "ext", "reference": "raw102", "detect": "", "merge": ""}.get(target, target)
     files = [content(vector) for vector in vectors() if vector["format"].startswith(prefix) and wanted(vector)]
     if target == "merge":
         files = [first + PAIR_SEPARATOR + second for first, second in zip(files, files[1:] + files[:1])]
