@@ -17,6 +17,8 @@ install(FILES ${PROJECT_BINARY_DIR}/sprof42.pc DESTINATION ${CMAKE_INSTALL_LIBDI
 set(doc_dir ${CMAKE_INSTALL_DATADIR}/doc/sprof42)
 install(FILES README.md SPEC.md SECURITY.md LICENSE DESTINATION ${doc_dir})
 install(DIRECTORY docs examples DESTINATION ${doc_dir})
+file(GLOB reference codec/reference/*.[ch])
+install(FILES ${reference} DESTINATION ${doc_dir}/codec/reference)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB TGZ)

@@ -16,6 +16,7 @@ endfunction()
 
 # sprof42_python_test(NAME FILE [LABELS...]): a unittest file that ends with `support.main()`.
 # The label `peer` marks tests that spend their time in other programs; sanitizer runs omit them.
+# The label `slow` moves a test from `ci/test` to `ci/slow`; sanitizer runs omit those too.
 function(sprof42_python_test name file)
   add_test(NAME ${name} COMMAND ${SPROF42_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
