@@ -3,6 +3,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 
 import cli
 import support
@@ -100,6 +101,10 @@ class Hooks(cli.Case):
             folder.mkdir()
             for path in files:
                 shutil.copy(path, folder)
+            if folder == hooks:
+                shutil.copytree(SHARE, hooks / "tools/share")
+            else:
+                self.ok(sys.executable, "-m", "cProfile", "-o", user / "python.prof", "-m", "this")
             subprocess.run("git init -q && git add . && git -c user.name=t -c user.email=t commit -qm files",
                            shell=True, cwd=folder, env=environment, check=True)
         for status, words in ((0, ["--files", "clean.prof", "gzip"]), (1, ["--all-files"])):
@@ -107,6 +112,17 @@ class Hooks(cli.Case):
                                   capture_output=True, text=True)
             self.assertEqual((done.returncode, "TEXT-TAB" in done.stdout), (status, bool(status)), done)
             self.assertIn("clean.prof: conforms", done.stdout)
+        self.assertIn("skipped python.prof", done.stdout)
+
+    def test_the_hook_skips_only_the_files_of_cprofile(self):
+        python = self.tmp / "python.prof"
+        self.ok(sys.executable, "-m", "cProfile", "-o", python, "-m", "this")
+        hook = ("env", f"PATH={SPROF42.parent}:{os.environ['PATH']}", SHARE / "pre-commit-hook")
+        for status, *words in ((0, python), (0, "--for", "llvm-22", "--", python, python),
+                               (0, "--symbols", self.file("symbols", "main"), python), (0, "--", CLEAN, python),
+                               (1, "--", self.file("braces.prof", "{(junk"), python),
+                               (1, "--", python, self.file("empty.prof", "")), (2, "--nonsense", python, CLEAN)):
+            self.assertEqual(support.run(*hook, *words).returncode, status, words)
 
 
 if __name__ == "__main__":
