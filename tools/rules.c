@@ -1,6 +1,6 @@
 #include "commands.h"
-#include "support/escape.h"
 #include "support/exit.h"
+#include "support/json.h"
 #include "support/options.h"
 
 #include <strings.h>
@@ -12,12 +12,12 @@ static const char help[] = "usage: sprof42 rules [RULE | CLASS] [--json]\n"
                            "\nExample:\n"
                            "  sprof42 rules ORDER-TARGETS\n";
 
-static void print_formats(uint32_t formats, bool json) {
+static void print_formats(uint32_t formats) {
     const char *separator = "";
     const struct sprof42_format_facts *facts;
     for (enum sprof42_format f = SPROF42_FORMAT_UNKNOWN; (facts = sprof42_format_facts(f)); f++) {
         if (formats >> f & 1) {
-            printf(json ? "%s\"%s\"" : "%s%s", separator, facts->name);
+            printf("%s%s", separator, facts->name);
             separator = ", ";
         }
     }
@@ -28,7 +28,7 @@ static void explain(const struct sprof42_rule *rule) {
            sprof42_class_name(rule->rule_class), rule->statement, rule->reason, rule->fix);
     if (rule->formats) {
         fputs("Formats: ", stdout);
-        print_formats(rule->formats, false);
+        print_formats(rule->formats);
         putchar('\n');
     }
     if (rule->rule_class == SPROF42_CLASS_INVALID)
@@ -36,15 +36,26 @@ static void explain(const struct sprof42_rule *rule) {
                               : "Repair:  `convert` and `merge` need --lossy.");
 }
 
-static void print_json(const struct sprof42_rule *rule, bool first) {
-    json_string(stdout, first ? "{\"rules\": [\n{\"id\": " : ",\n{\"id\": ", rule->id);
-    json_string(stdout, ", \"class\": ", sprof42_class_name(rule->rule_class));
-    printf(", \"repairable\": %s, \"formats\": [", rule->repairable ? "true" : "false");
-    print_formats(rule->formats, true);
-    json_string(stdout, "], \"statement\": ", rule->statement);
-    json_string(stdout, ", \"reason\": ", rule->reason);
-    json_string(stdout, ", \"fix\": ", rule->fix);
-    putchar('}');
+static void print_json(struct json *json, const struct sprof42_rule *rule, bool first) {
+    if (first) {
+        json_object(json, NULL);
+        json_array(json, "rules");
+    }
+    json_line(json);
+    json_object(json, NULL);
+    json_text(json, "id", rule->id);
+    json_text(json, "class", sprof42_class_name(rule->rule_class));
+    json_bool(json, "repairable", rule->repairable);
+    json_array(json, "formats");
+    const struct sprof42_format_facts *facts;
+    for (enum sprof42_format f = SPROF42_FORMAT_UNKNOWN; (facts = sprof42_format_facts(f)); f++)
+        if (rule->formats >> f & 1)
+            json_text(json, NULL, facts->name);
+    json_end_array(json);
+    json_text(json, "statement", rule->statement);
+    json_text(json, "reason", rule->reason);
+    json_text(json, "fix", rule->fix);
+    json_end_object(json);
 }
 
 int command_rules(int argc, char **argv) {
@@ -54,6 +65,7 @@ int command_rules(int argc, char **argv) {
         json = true;
     const char *wanted = optind < argc ? *option_operands(argc, argv, 1, "one RULE") : NULL;
 
+    struct json writer = {.stream = stdout};
     const struct sprof42_rule *rule;
     for (size_t i = 0; (rule = sprof42_rule_at(i)); i++) {
         const char *class_name = sprof42_class_name(rule->rule_class);
@@ -61,7 +73,7 @@ int command_rules(int argc, char **argv) {
         if (wanted && !named && strcasecmp(wanted, class_name) != 0)
             continue;
         if (json)
-            print_json(rule, !found);
+            print_json(&writer, rule, !found);
         else if (named)
             explain(rule);
         else
@@ -71,7 +83,10 @@ int command_rules(int argc, char **argv) {
     if (!found)
         return complain(EXIT_TROUBLE, "unknown rule or class '%s'; `sprof42 rules` lists them",
                         wanted);
-    if (json)
-        puts("\n]}");
+    if (json) {
+        json_line(&writer);
+        json_end_array(&writer);
+        json_end_object(&writer);
+    }
     return EXIT_DONE;
 }
