@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "support/exit.h"
 #include "support/load.h"
 #include "writing.h"
 
@@ -18,9 +19,11 @@ int command_convert(int argc, char **argv) {
     writing_validate(&writing);
 
     struct sprof42_profile *profile;
+    narration_hold();
     int status = profile_load(path, &writing.options, NULL, &profile);
     if (!status)
         status = writing_run(&writing, profile, path);
+    narration_settle(status == EXIT_DONE);
     sprof42_profile_free(profile);
     return status;
 }

@@ -62,19 +62,27 @@ static int add_listed(struct sources *sources, const char *path) {
     return status;
 }
 
-/* Its names, symbols, bodies, records and targets, and at least 1. */
-static uint64_t elements_of(const struct sprof42_profile *profile) {
+/* About how many bytes the profile holds, and at least 1. */
+static uint64_t size_of(const struct sprof42_profile *profile) {
     struct sprof42_view view = sprof42_profile_view(profile);
-    uint64_t count = 1 + view.name_count + view.symbol_count;
+    uint64_t size = 1;
+    for (uint32_t i = 0; i < view.name_count; i++)
+        size += sizeof(struct sprof42_name) + sprof42_profile_name(profile, i).size;
+    for (size_t i = 0; i < view.symbol_count; i++)
+        size += sizeof(struct sprof42_name) + sprof42_profile_symbol(profile, i).size;
     for (size_t f = 0; f < view.function_count; f++) {
+        size_t frames;
+        sprof42_profile_frames(profile, view.functions[f].context, &frames);
+        size += frames * sizeof(struct sprof42_frame);
         const struct sprof42_instance *top = &view.instances[view.functions[f].instance];
         for (const struct sprof42_instance *body = top; body < top + top->extent; body++) {
-            count++;
+            size += sizeof *body;
             for (uint32_t r = 0; r < body->record_count + body->vtable_count; r++)
-                count += 1 + view.records[body->first_record + r].target_count;
+                size += sizeof *view.records +
+                        view.records[body->first_record + r].target_count * sizeof *view.targets;
         }
     }
-    return count;
+    return size;
 }
 
 /* Adds the `count` inputs from turn `first` on, and frees them. */
@@ -119,13 +127,13 @@ static int merge_all(const struct sources *sources, const struct writing *writin
         status = profile_load(source->path, &writing->options, NULL, &source->profile);
         if (status)
             break;
-        waiting += elements_of(source->profile);
+        waiting += size_of(source->profile);
         if (SHARE * waiting < summed && read < sources->count)
             continue;
         status = add_batch(sum, sources, added, read - added, &writing->options);
         added = read;
         waiting = 0;
-        summed = status ? 0 : elements_of(sum);
+        summed = status ? 0 : size_of(sum);
     }
     progress_part(0, 0);
     if (!status)
@@ -159,8 +167,10 @@ int command_merge(int argc, char **argv) {
 
     if (!status && !sources.count)
         status = complain(EXIT_TROUBLE, "expected at least one input; see `sprof42 merge --help`");
+    narration_hold();
     if (!status)
         status = merge_all(&sources, &writing);
+    narration_settle(status == EXIT_DONE);
     for (size_t i = 0; i < sources.count; i++) {
         free(sources.items[i].path);
         sprof42_profile_free(sources.items[i].profile);

@@ -2,6 +2,7 @@
 import json
 import os
 import pty
+import resource
 import shutil
 import signal
 import subprocess
@@ -42,9 +43,10 @@ def tool(name: str) -> str:
 
 
 def default_signals() -> None:
-    """For preexec_fn: a background job or nohup would hand these down as ignored."""
+    """For preexec_fn: a background job or nohup would hand these down as ignored. No core is dumped."""
     for number in (signal.SIGINT, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 def on_terminal(*words: Word) -> tuple[int, bytes]:

@@ -39,6 +39,17 @@ class Convert(cli.Case):
         self.assertEqual(output, "f:9:0\n 1: 9\n")
         self.assertRegex(errors, r"^-:3:2: warning: .*repaired \[DUP-RECORD\]\n$")
 
+    def test_nothing_is_called_repaired_or_accepted_unless_it_is_written(self):
+        repeated = self.file("repeated", "f:2:0\n 1: 1\n 1: 1\n 2: vtables A:1\ng:1:0\n 1: 1\n")
+        broken = self.file("broken", repeated.read_bytes() + b"nonsense\n")
+        for status, *words in ((1, "convert", broken, "--to", "text"), (1, "convert", repeated, "--to", "raw103"),
+                               (1, "merge", repeated, broken, "--to", "text"),
+                               (2, "merge", repeated, self.tmp / "absent", "--to", "text"),
+                               (2, "convert", repeated, "--to", "raw103", "--lossy", "-o", "/dev/full")):
+            errors = self.exits(status, *words)[1]
+            self.assertRegex(errors, "warning: .*DUP-RECORD")
+            self.assertNotRegex(errors, "; repaired|; accepted")
+
     def test_what_cannot_be_repaired_needs_lossy(self):
         output, errors = self.exits(1, "convert", "-", "--to", "text", stdin=EXAMPLE * 2)
         self.assertEqual(output, "")
@@ -106,6 +117,12 @@ class Merge(cli.Case):
         self.assertEqual(errors.count("/small"), 2)
         added = "".join(f" {1000 + n}: {n}\n" for n in range(1, 41) if n != 22)
         self.assertEqual(self.merged(*words, "--lossy"), f"f:{999 + 820 - 22}:0\n{records}{added} !CFGChecksum: 7\n")
+
+    def test_inputs_with_long_names_do_not_pile_up(self):
+        large = self.file("large", "f:0:0\n" + "".join(f" {line}: 0\n" for line in range(20000)))
+        named = self.file("named", "g" * 1000000 + ":1:0\n 1: 1\n")
+        limit = () if cli.SANITIZED else ("sh", "-c", 'ulimit -v 100000; exec "$@"', "sh")
+        self.assertIn(b"g:150:0\n", self.ok(*limit, support.SPROF42, "merge", "--to", "text", large, *[named] * 150))
 
     def test_a_bad_input_stops_it(self):
         for status, bad in ((1, CASES / "binary/raw-cut.bin"), (2, self.tmp / "absent")):

@@ -14,7 +14,33 @@ from support import SPROF42
 LARGE = "".join(f"f{n:05}:1:0\n 1: 1\n" for n in range(8000)).encode()
 
 
+def full_pipe():
+    reader, writer = os.pipe()
+    os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
+    return reader, writer
+
+
 class Input(cli.Case):
+    def while_changing(self, change, *words):
+        """Runs a command on a file with many findings, and changes the file once the first has come."""
+        path = self.file("changing", "".join(f"f{n}:2:0\n 1: 1\n 1: 1\n" for n in range(20000)))
+        words = [SPROF42, *words, path, "--max-repeats", "99999"]
+        with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, bufsize=0) as process:
+            output = process.stdout.read(1)
+            change(path)
+            output += process.stdout.read()
+        self.assertEqual(process.returncode, 2)
+        return output.decode()
+
+    def test_a_file_that_changes_while_it_is_read_is_named(self):
+        changes = (lambda path: os.truncate(path, 0), lambda path: os.truncate(path, 200000),
+                   lambda path: os.truncate(path, path.stat().st_size - 1), lambda path: path.write_bytes(LARGE * 9))
+        for change in changes:
+            for command in ("show", "info"):
+                output = self.while_changing(change, command)
+                self.assertRegex(output, "cannot read .*changing: the file shrank or changed while it was read\n$")
+                self.assertNotIn("error", output)
+
     def test_a_mapped_file_and_a_pipe_agree(self):
         content = LARGE.replace(b"f", b"f" * 600)  # so that pages are released while it is read
         self.assertTrue(self.ok(SPROF42, "convert", self.file("large", content), "--to", "text") == content)
@@ -55,12 +81,12 @@ class Output(cli.Case):
         self.assert_only(path, b"old")
 
     def test_a_signal_keeps_the_old_file(self):
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL):
-            # With its errors going to a full pipe, it stalls on telling a loss, the output already open.
+        names = "INT TERM HUP USR1 USR2 ALRM VTALRM PROF IO PWR SYS TRAP RTMIN RTMAX KILL"
+        for number in (getattr(signal, f"SIG{name}") for name in names.split()):
+            # With its errors going to a full pipe, it stalls on refusing a loss, the output already open.
             path = self.file("old", b"old")
-            reader, writer = os.pipe()
-            os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
-            words = [SPROF42, "convert", CASES / "text/vtables.prof", "--to", "raw103", "--lossy", "-o", path]
+            reader, writer = full_pipe()
+            words = [SPROF42, "convert", CASES / "text/vtables.prof", "--to", "raw103", "-o", path]
             with subprocess.Popen(words, stderr=writer, preexec_fn=cli.default_signals) as process:
                 while len(os.listdir(self.tmp)) < 2 and process.poll() is None:
                     os.sched_yield()
@@ -70,6 +96,34 @@ class Output(cli.Case):
             self.assertEqual((process.returncode, path.read_bytes()), (-number, b"old"))
             if number != signal.SIGKILL:
                 self.assert_only(path, b"old")
+
+    def in_container(self, script, *arguments):
+        """Runs a shell script in a mount namespace of its own, with $0 as the command."""
+        if support.run(cli.tool("unshare"), "-rm", "true").returncode:
+            self.skipTest("mount namespaces are not allowed here")
+        return support.run("unshare", "-rm", "sh", "-ec", 'cd "$1"; export TMPDIR=$1; shift;' + script,
+                           SPROF42, self.tmp, *arguments, stdin=LARGE)
+
+    def test_a_bind_mounted_file_is_overwritten(self):
+        (self.tmp / "folder").mkdir()
+        self.file("folder/out", b"")
+        for folder_mode in ("rw", "ro"):
+            for old in (b"old", LARGE * 2):
+                host = self.file("host", old)
+                done = self.in_container('mount -o "bind,$1" folder folder; mount --bind host folder/out;'
+                                         '"$0" convert - --to text -o folder/out', folder_mode)
+                self.assertEqual((done.returncode, done.stderr), (0, b""))
+                self.assertTrue(host.read_bytes() == LARGE)
+                self.assertCountEqual([path.name for path in self.tmp.rglob("*")], ["folder", "out", "host"])
+
+    def test_a_bind_mounted_file_on_a_full_disk_stays_whole(self):
+        (self.tmp / "disk").mkdir()
+        self.file("out", b"")
+        done = self.in_container('mount -t tmpfs -o size=16k none disk; echo old >disk/host;'
+                                 'mount --bind disk/host out; "$0" convert - --to text -o out || cat out')
+        self.assertEqual(done.stderr, b"sprof42: cannot write out: No space left on device\n")
+        self.assertEqual(done.stdout, b"old\n")
+        self.assertCountEqual(os.listdir(self.tmp), ["disk", "out"])
 
     def test_a_full_device_is_reported_by_every_subcommand(self):
         for words in (["check", CLEAN], ["show", CLEAN], ["info", CLEAN], ["rules"], ["probe", "decode", "2"],

@@ -1,6 +1,7 @@
 #include "support/files.h"
 
 #include "support/exit.h"
+#include "support/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,20 +18,71 @@ enum {
     MAP_FROM = 1 << 16
 };
 
-static void on_bus_error(int signal_number) {
-    static const char message[] = "sprof42: an input file shrank or failed while it was read\n";
-    (void)signal_number;
-    (void)!write(STDERR_FILENO, message, sizeof message - 1);
-    _exit(EXIT_TROUBLE);
+struct mapping {
+    char *data, *path;
+    size_t page_size;
+    int fd;
+    struct stat opened;
+    volatile sig_atomic_t faulted;
+    bool change_told;
+    struct mapping *next;
+};
+
+static struct mapping *volatile mappings;
+
+/* A page that the file no longer has becomes zeros, with all after it, and the reader goes on. */
+static void on_bus_error(int signal_number, siginfo_t *fault, void *context) {
+    (void)context;
+    for (struct mapping *m = mappings; m && fault->si_code == BUS_ADRERR; m = m->next) {
+        size_t size = (size_t)m->opened.st_size,
+               at = (uintptr_t)fault->si_addr - (uintptr_t)m->data;
+        if (at >= size)
+            continue;
+        at -= at % m->page_size;
+        m->faulted = true;
+        if (mmap(m->data + at, size - at, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1,
+                 0) != MAP_FAILED)
+            return;
+    }
+    temporary_die(signal_number);
 }
 
-static bool map_file(int fd, size_t size, struct input *input) {
-    void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (data == MAP_FAILED)
+static void mapping_free(struct mapping *m) {
+    if (m->data != MAP_FAILED)
+        munmap(m->data, (size_t)m->opened.st_size);
+    if (m->fd >= 0)
+        close(m->fd);
+    free(m->path);
+    free(m);
+}
+
+static bool map_file(int fd, const char *path, const struct stat *file, struct input *input) {
+    size_t size = (size_t)file->st_size;
+    struct mapping *m = malloc(sizeof *m);
+    if (!m)
         return false;
-    signal(SIGBUS, on_bus_error);
-    *input = (struct input){.data = data, .size = size, .mapped = true};
+    *m = (struct mapping){.data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0),
+                          .path = strdup(path),
+                          .page_size = (size_t)sysconf(_SC_PAGESIZE),
+                          .fd = fcntl(fd, F_DUPFD_CLOEXEC, 0),
+                          .opened = *file,
+                          .next = mappings};
+    if (m->data == MAP_FAILED || !m->path || m->fd < 0) {
+        mapping_free(m);
+        return false;
+    }
+    mappings = m;
+    struct sigaction action = {.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO};
+    sigaction(SIGBUS, &action, NULL);
+    *input = (struct input){.data = m->data, .size = size, .mapping = m};
     return true;
+}
+
+static bool file_changed(int fd, const struct stat *opened) {
+    struct stat now;
+    return fstat(fd, &now) || now.st_size != opened->st_size ||
+           now.st_mtim.tv_sec != opened->st_mtim.tv_sec ||
+           now.st_mtim.tv_nsec != opened->st_mtim.tv_nsec;
 }
 
 static int read_stream(int fd, uint64_t limit, struct input *input) {
@@ -62,7 +114,7 @@ static int read_stream(int fd, uint64_t limit, struct input *input) {
     return 0;
 }
 
-static int read_descriptor(int fd, uint64_t limit, struct input *input) {
+static int read_descriptor(int fd, const char *path, uint64_t limit, struct input *input) {
     struct stat file;
     if (fstat(fd, &file))
         return errno;
@@ -70,10 +122,14 @@ static int read_descriptor(int fd, uint64_t limit, struct input *input) {
         uint64_t size = (uint64_t)file.st_size;
         if (size > limit)
             return EFBIG;
-        if (size >= MAP_FROM && size == (size_t)size && map_file(fd, (size_t)size, input))
+        if (size >= MAP_FROM && size == (size_t)size && map_file(fd, path, &file, input))
             return 0;
     }
-    return read_stream(fd, limit, input);
+    int error = read_stream(fd, limit, input);
+    if (error || !S_ISREG(file.st_mode) || !file_changed(fd, &file))
+        return error;
+    input_close(input);
+    return INPUT_CHANGED;
 }
 
 int input_read(const char *path, uint64_t limit, struct input *input) {
@@ -86,12 +142,12 @@ int input_read(const char *path, uint64_t limit, struct input *input) {
         if (taken)
             return EALREADY;
         taken = true;
-        return read_descriptor(STDIN_FILENO, limit, input);
+        return read_descriptor(STDIN_FILENO, path, limit, input);
     }
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (fd < 0)
         return errno;
-    int error = read_descriptor(fd, limit, input);
+    int error = read_descriptor(fd, path, limit, input);
     close(fd);
     return error;
 }
@@ -99,6 +155,8 @@ int input_read(const char *path, uint64_t limit, struct input *input) {
 const char *input_error_text(int error) {
     if (error == ENOMEM)
         return "out of memory";
+    if (error == INPUT_CHANGED)
+        return "the file shrank or changed while it was read";
     return error == EALREADY ? "standard input can be read only once" : strerror(error);
 }
 
@@ -118,16 +176,32 @@ int input_open(const char *path, uint64_t limit, struct input *input) {
 void input_release(struct input *input, uint64_t done) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t end = (done < input->size ? (size_t)done : input->size) / page * page;
-    if (!input->mapped || end <= input->released)
+    if (!input->mapping || end <= input->released)
         return;
     madvise((void *)(input->data + input->released), end - input->released, MADV_DONTNEED);
     input->released = end;
 }
 
+bool input_changed(struct input *input) {
+    struct mapping *m = input->mapping;
+    if (m && !m->change_told)
+        m->change_told = m->faulted || file_changed(m->fd, &m->opened);
+    return m && m->change_told;
+}
+
 void input_close(struct input *input) {
-    if (input->mapped)
-        munmap((void *)input->data, input->size);
-    else
+    struct mapping *m = input->mapping;
+    if (m && !m->change_told && input_changed(input))
+        exit(
+            complain(EXIT_TROUBLE, "cannot read %s: %s", m->path, input_error_text(INPUT_CHANGED)));
+    if (m) {
+        struct mapping *volatile *link = &mappings;
+        while (*link != m)
+            link = &(*link)->next;
+        *link = m->next;
+        mapping_free(m);
+    } else {
         free((void *)input->data);
+    }
     *input = (struct input){0};
 }

@@ -5,11 +5,63 @@
 #include "support/lists.h"
 #include "support/progress.h"
 
+#include <stdlib.h>
+
 static bool tolerates(enum sprof42_tolerance tolerance, const struct sprof42_rule *rule) {
     if (rule->rule_class == SPROF42_CLASS_INVALID)
         return tolerance == SPROF42_LOSSY || (tolerance == SPROF42_REPAIR && rule->repairable);
     return rule->rule_class == SPROF42_CLASS_LOSS && tolerance == SPROF42_LOSSY && rule->repairable;
 }
+
+/* ---- Warnings that wait for the outcome ---- */
+
+enum outcome {
+    NOT_WRITTEN,
+    WRITTEN,
+    OUTCOME_COUNT
+};
+
+/* The waiting lines, as they are to be printed after each outcome. */
+static struct {
+    FILE *stream;
+    char *text;
+    size_t size;
+} waiting[OUTCOME_COUNT];
+
+void narration_hold(void) {
+    for (int i = 0; i < OUTCOME_COUNT; i++)
+        waiting[i].stream = must_have(open_memstream(&waiting[i].text, &waiting[i].size));
+}
+
+void narration_settle(bool written) {
+    for (int i = 0; i < OUTCOME_COUNT && waiting[i].stream; i++) {
+        bool failed = ferror(waiting[i].stream);
+        failed |= fclose(waiting[i].stream) != 0;
+        waiting[i].stream = NULL;
+        progress_clear();
+        if (i == (written ? WRITTEN : NOT_WRITTEN))
+            fwrite(must_have(failed ? NULL : waiting[i].text), 1, waiting[i].size, stderr);
+        free(waiting[i].text);
+    }
+}
+
+static void tell_tolerated(const char *path, const struct sprof42_finding *finding) {
+    if (!waiting[WRITTEN].stream) {
+        finding_print(stderr, ESCAPE_TERMINAL, path, SEVERITY_WARNING, finding);
+        return;
+    }
+    const struct sprof42_rule *rule = finding->rule;
+    bool repaired = rule->rule_class == SPROF42_CLASS_INVALID && rule->repairable;
+    char message[4096];
+    snprintf(message, sizeof message, "%s; %s", finding->message,
+             repaired ? "repaired" : "accepted with --lossy");
+    struct sprof42_finding told = *finding;
+    told.message = message;
+    finding_print(waiting[WRITTEN].stream, ESCAPE_TERMINAL, path, SEVERITY_WARNING, &told);
+    finding_print(waiting[NOT_WRITTEN].stream, ESCAPE_TERMINAL, path, SEVERITY_WARNING, finding);
+}
+
+/* ---- Narrating ---- */
 
 static void tell_finding(void *context, const struct sprof42_finding *finding) {
     struct narrator *narrator = context;
@@ -20,20 +72,17 @@ static void tell_finding(void *context, const struct sprof42_finding *finding) {
         return;
     if (narrator->only_looking && (severity == SEVERITY_WARNING || severity == SEVERITY_NOTE))
         return;
-
-    struct sprof42_finding told = *finding;
-    char message[4096];
+    if (input_changed(&narrator->input))
+        return;
     if (tolerates(narrator->tolerance, rule)) {
-        severity = SEVERITY_WARNING;
-        const char *outcome = rule->rule_class == SPROF42_CLASS_INVALID && rule->repairable
-                                  ? "repaired"
-                                  : "accepted with --lossy";
-        snprintf(message, sizeof message, "%s; %s", finding->message, outcome);
-        if (!narrator->only_looking)
-            told.message = message;
+        tell_tolerated(narrator->path, finding);
+        return;
     }
-    finding_print(stderr, ESCAPE_TERMINAL, narrator->path, severity, &told);
-    if (severity <= SEVERITY_UNSUPPORTED && narrator->fixed != rule) {
+    bool fatal = severity <= SEVERITY_UNSUPPORTED;
+    if (fatal)
+        narration_settle(false);
+    finding_print(stderr, ESCAPE_TERMINAL, narrator->path, severity, finding);
+    if (fatal && narrator->fixed != rule) {
         finding_print_fix(stderr, ESCAPE_TERMINAL, rule);
         narrator->fixed = rule;
     }
@@ -64,8 +113,14 @@ static int load(const char *path, const struct sprof42_options *narrated, struct
     if (exit_status)
         return exit_status;
     enum sprof42_status status = sprof42_decode(input->data, input->size, narrated, info, out);
+    bool changed = input_changed(input);
     input_close(input);
     progress_clear();
+    if (changed) {
+        sprof42_profile_free(*out);
+        *out = NULL;
+        return complain(EXIT_TROUBLE, "cannot read %s: %s", path, input_error_text(INPUT_CHANGED));
+    }
     if (status == SPROF42_OK)
         return EXIT_DONE;
     if (status == SPROF42_INVALID && narrated->tolerance == SPROF42_REPAIR)

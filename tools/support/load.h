@@ -12,7 +12,7 @@ struct narrator {
     const char *activity; /* the label of the progress line; at first the path */
     struct input input;   /* while it is being decoded */
     enum sprof42_tolerance tolerance;
-    bool only_looking;                /* nothing is written, so nothing is repaired or lost */
+    bool only_looking;                /* warnings and notes are left to `check` */
     const struct sprof42_rule *fixed; /* the last rule whose fix was printed */
 };
 
@@ -21,6 +21,12 @@ struct narrator {
  * form. `narrator` must outlive the result. */
 struct sprof42_options narrate(const struct sprof42_options *options, const char *path,
                                struct narrator *narrator);
+
+/* For a command that writes a profile. From now on the warnings about what the tolerance lets
+ * through wait, because they may say "repaired" or "accepted" only if the output is written. */
+void narration_hold(void);
+/* Prints the warnings that wait, and ends the waiting. An error among the findings does so too. */
+void narration_settle(bool written);
 
 /* Reads and decodes a file within the tolerance of `options`, narrating. Returns an exit status,
  * and with EXIT_DONE a profile. `info` may be NULL. */

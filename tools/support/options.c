@@ -101,6 +101,15 @@ uint64_t option_size(const char *name, const char *text, uint64_t max) {
     return value << shift;
 }
 
+double option_percentage(const char *name, const char *text) {
+    char *end;
+    double value = strtod(text, &end);
+    bool plain = end > text && end == text + strspn(text, "0123456789.");
+    if (!plain || (*end && strcmp(end, "%") != 0) || value > 100)
+        usage_error("%s: expected a percentage from 0 to 100, found '%s'", name, text);
+    return value;
+}
+
 struct word_list {
     char text[512];
 };

@@ -58,6 +58,8 @@ bool option_item(const char **list, char item[OPTION_ITEM_SIZE]);
 uint64_t option_number(const char *name, const char *text, uint64_t min, uint64_t max);
 /* From 1 to `max`, with an optional K, M or G. */
 uint64_t option_size(const char *name, const char *text, uint64_t max);
+/* From 0 to 100, with an optional fraction and %. */
+double option_percentage(const char *name, const char *text);
 /* The index of `text` among `choices`, which end with NULL. */
 int option_choice(const char *name, const char *text, const char *const *choices);
 enum sprof42_format option_format(const char *name, const char *text);

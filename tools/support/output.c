@@ -2,6 +2,7 @@
 
 #include "support/exit.h"
 #include "support/progress.h"
+#include "support/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,59 +10,13 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     MAX_LINKS = 40
 };
-
-/* ---- Removing the temporary file when the process dies ---- */
-
-static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE,
-                                    SIGTERM, SIGXCPU, SIGABRT, SIGBUS};
-static struct sigaction earlier_actions[ARRAY_SIZE(fatal_signals)];
-static const char *volatile unfinished;
-
-static void remove_unfinished(void) {
-    if (unfinished)
-        unlink(unfinished);
-}
-
-static void unguard(void) {
-    unfinished = NULL;
-    for (size_t i = 0; i < ARRAY_SIZE(fatal_signals); i++)
-        sigaction(fatal_signals[i], &earlier_actions[i], NULL);
-}
-
-static void on_fatal_signal(int signal_number) {
-    remove_unfinished();
-    unguard();
-    raise(signal_number);
-}
-
-/* mkostemp(), with no moment at which a signal would leave the file behind. */
-static int create_guarded(char *name) {
-    static bool registered;
-    if (!registered)
-        registered = atexit(remove_unfinished) == 0;
-
-    struct sigaction action = {.sa_handler = on_fatal_signal};
-    sigset_t earlier_mask;
-    sigfillset(&action.sa_mask);
-    sigprocmask(SIG_BLOCK, &action.sa_mask, &earlier_mask);
-    int fd = mkostemp(name, O_CLOEXEC);
-    if (fd >= 0) {
-        unfinished = name;
-        for (size_t i = 0; i < ARRAY_SIZE(fatal_signals); i++) {
-            sigaction(fatal_signals[i], NULL, &earlier_actions[i]);
-            if (earlier_actions[i].sa_handler != SIG_IGN) /* as under nohup */
-                sigaction(fatal_signals[i], &action, NULL);
-        }
-    }
-    sigprocmask(SIG_SETMASK, &earlier_mask, NULL);
-    return fd;
-}
 
 /* ---- Finding out what a path stands for ---- */
 
@@ -110,7 +65,7 @@ static char *follow_links(const char *path) {
 /* `old` is the file to be replaced, or NULL. */
 static int open_temporary(struct output *output, const struct stat *old) {
     char *name = beside(output->target, ".sprof42-XXXXXX");
-    int fd = create_guarded(name);
+    int fd = temporary_create(name);
     if (fd < 0) {
         free(name);
         return -1;
@@ -122,6 +77,22 @@ static int open_temporary(struct output *output, const struct stat *old) {
     if (old && fchown(fd, old->st_uid, old->st_gid))
         (void)!fchown(fd, (uid_t)-1, old->st_gid);
     fchmod(fd, old ? old->st_mode & 0777 : 0666 & ~mask);
+    return fd;
+}
+
+/* For a file that may be written although its folder may not, as in a read-only container. */
+static int open_temporary_elsewhere(struct output *output) {
+    const char *folder = getenv("TMPDIR");
+    char *name = NULL;
+    if (asprintf(&name, "%s/.sprof42-XXXXXX", folder && *folder ? folder : "/tmp") < 0)
+        return -1;
+    int fd = temporary_create(name);
+    if (fd < 0) {
+        free(name);
+        return -1;
+    }
+    output->temporary = name;
+    output->in_place = true;
     return fd;
 }
 
@@ -137,14 +108,69 @@ static int open_path(struct output *output) {
     if (!S_ISREG(old.st_mode))
         return open(output->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     /* A rename would replace even a file that its owner has made read-only. */
-    return access(output->path, W_OK) ? -1 : open_temporary(output, &old);
+    if (access(output->path, W_OK))
+        return -1;
+    int fd = open_temporary(output, &old);
+    return fd < 0 && (errno == EROFS || errno == EACCES) ? open_temporary_elsewhere(output) : fd;
+}
+
+/* ---- Putting the finished file in its place ---- */
+
+/* Returns an errno value. Room is reserved first, so that a full disk leaves the old content. */
+static int copy_over(int from, int to, bool *damaged) {
+    struct stat file;
+    if (fstat(from, &file))
+        return errno;
+    if (file.st_size && fallocate(to, FALLOC_FL_KEEP_SIZE, 0, file.st_size) && errno != EOPNOTSUPP)
+        return errno;
+    *damaged = true;
+    for (off_t done = 0; done < file.st_size;) {
+        ssize_t sent = sendfile(to, from, &done, INT_MAX);
+        if (sent <= 0)
+            return sent ? errno : EIO;
+    }
+    return ftruncate(to, file.st_size) ? errno : 0;
+}
+
+/* Signals wait until the copy is complete. If it fails half way, the temporary file is kept. */
+static int overwrite_target(struct output *output) {
+    sigset_t all, earlier;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &earlier);
+    bool damaged = false;
+    int from = open(output->temporary, O_RDONLY | O_CLOEXEC);
+    int to = from < 0 ? -1 : open(output->target, O_WRONLY | O_CLOEXEC);
+    int error = to < 0 ? errno : copy_over(from, to, &damaged);
+    if (to >= 0 && close(to) && !error)
+        error = errno;
+    if (from >= 0)
+        close(from);
+    if (error && damaged)
+        complain(EXIT_TROUBLE, "%s is incomplete; the whole output is kept in %s", output->path,
+                 output->temporary);
+    else
+        unlink(output->temporary);
+    temporary_forget();
+    free(output->temporary);
+    output->temporary = NULL;
+    sigprocmask(SIG_SETMASK, &earlier, NULL);
+    return error;
+}
+
+/* No rename can replace a mount point, or another user's file in a folder such as /tmp. */
+static int replace_target(struct output *output) {
+    if (output->in_place)
+        return overwrite_target(output);
+    if (rename(output->temporary, output->target) == 0)
+        return 0;
+    return errno == EBUSY || errno == EPERM ? overwrite_target(output) : errno;
 }
 
 /* ---- The output ---- */
 
 static void release(struct output *output) {
     if (output->temporary)
-        unguard();
+        temporary_forget();
     free(output->temporary);
     free(output->target);
     output->temporary = output->target = NULL;
@@ -191,8 +217,8 @@ int output_commit(struct output *output) {
     output->stream = NULL;
     if (!error && failed_before)
         error = EIO;
-    if (!error && output->temporary && rename(output->temporary, output->target))
-        error = errno;
+    if (!error && output->temporary)
+        error = replace_target(output);
     if (error)
         return fail(output, error);
     release(output);
