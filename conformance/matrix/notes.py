@@ -1,0 +1,69 @@
+#!/usr/bin/env python3
+"""Writes matrix.notes.json: what each column of matrix.tsv ran, and the erratum behind each failure.
+
+The HTML matrix and the export to lit read that file. Run this after any change to the matrix or the errata.
+"""
+import json
+import re
+import shlex
+from collections import defaultdict
+from typing import Any, Dict, List, Tuple
+
+import errata
+import releases
+
+NOTES = releases.HERE / "matrix.notes.json"
+MANIFEST = releases.ROOT / "conformance" / "vectors" / "manifest.tsv"
+
+
+def runs(matrix: List[Dict[str, str]], since: Dict[str, int]) -> Dict[str, Any]:
+    suite = max(since.get(row["id"], 1) for row in matrix)
+    simplest = [row for row in matrix if re.fullmatch(r"\w+/minimal", row["id"])]
+    described = {}
+    for role in releases.ROLES:
+        for release in releases.RELEASES:
+            name = f"{release} {role}"
+            options = releases.conform_options(release, role, "llvm-profdata")
+            del options[options.index("--name"):options.index("--name") + 2]
+            described[name] = {"subject": "llvm-profdata", "release": release, "mode": role, "suite": suite,
+                               "command": shlex.join(["sprof42", "conform", *options]),
+                               "formats": [row["id"].split("/")[0] for row in simplest if row[name] != "-"]}
+    return described
+
+
+def descriptions() -> Dict[str, Any]:
+    shown = errata.PAGE.read_text().partition("## Beyond the matrix")[0]
+    rows = re.findall(r"^\| `([a-z0-9-]+)` \| ([\d., -]+) \| `\S+` \| (.*) \|$", shown, re.MULTILINE)
+    return {name: {"releases": ranges, "text": text.replace("`", "")} for name, ranges, text in sorted(rows)}
+
+
+def failures(vectors: Dict[str, Dict[str, str]]) -> Dict[str, Any]:
+    causes = errata.read_table(releases.HERE / "errata.tsv")
+    found: Dict[str, Dict[Tuple[str, str, str], List[str]]] = defaultdict(lambda: defaultdict(list))
+    for failure in errata.failures(releases.MATRIX):
+        vector = vectors.get(failure.input.removeprefix("profile/"), {})
+        erratum = next((row["erratum"] for row in causes if errata.explains(row, failure, vector)), "")
+        found[failure.input][failure.role, failure.outcome, erratum].append(failure.release)
+    return {name: [{"mode": role, "outcome": outcome, "erratum": erratum, "releases": affected}
+                   for (role, outcome, erratum), affected in kinds.items()] for name, kinds in found.items()}
+
+
+def unpredictable() -> Dict[str, Any]:
+    """The vectors that release 22 sometimes passes, with the reason that its baseline gives."""
+    entries = re.findall(r"^([^#\s]+) (\S+,\S+) *#? *(.*)$", releases.baseline("22", "reader").read_text(), re.MULTILINE)
+    return {name: reason for name, outcomes, reason in entries if "pass" in outcomes.split(",")}
+
+
+def content() -> str:
+    """JSON with a line for each run, erratum and input."""
+    vectors = {row["id"]: row for row in errata.read_table(MANIFEST)}
+    since = {name: int(row["since"]) for name, row in vectors.items()}
+    parts = {"runs": runs(errata.read_table(releases.MATRIX), since), "errata": descriptions(),
+             "unpredictable": unpredictable(), "failures": failures(vectors)}
+    blocks = [f'"{part}": {{' + ",".join(f"\n {json.dumps(key)}: {json.dumps(value)}" for key, value in members.items())
+              + "\n}" for part, members in parts.items()]
+    return '{"schema": 1,\n' + ",\n".join(blocks) + "}\n"
+
+
+if __name__ == "__main__":
+    NOTES.write_text(content())
