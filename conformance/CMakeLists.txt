@@ -1,4 +1,5 @@
 install(DIRECTORY vectors DESTINATION ${CMAKE_INSTALL_DATADIR}/sprof42)
+install(FILES expectation.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sprof42)
 
 if(SPROF42_TESTS)
   sprof42_c_test(vectors tests/test_vectors.c)

@@ -50,7 +50,8 @@ def failures(vectors: Dict[str, Dict[str, str]]) -> Dict[str, Any]:
 
 def unpredictable() -> Dict[str, Any]:
     """The vectors that release 22 sometimes passes, with the reason that its baseline gives."""
-    entries = re.findall(r"^([^#\s]+) (\S+,\S+) *#? *(.*)$", releases.baseline("22", "reader").read_text(), re.MULTILINE)
+    baseline = releases.baseline("22", "reader").read_text()
+    entries = re.findall(r"^([^#\s]+) (\S+,\S+) *#? *(.*)$", baseline, re.MULTILINE)
     return {name: reason for name, outcomes, reason in entries if "pass" in outcomes.split(",")}
 
 

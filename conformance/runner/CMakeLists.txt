@@ -8,16 +8,17 @@ add_library(sprof42_runner_shared STATIC
 target_include_directories(sprof42_runner_shared PUBLIC ${PROJECT_SOURCE_DIR}/conformance)
 target_link_libraries(sprof42_runner_shared PUBLIC sprof42_support)
 
-# The command finds the suite relative to itself, so an installed copy can be moved. A link makes
+# The command finds the suite relative to itself, so an installed copy can be moved. Links make
 # the same relative path work in the build tree.
-file(RELATIVE_PATH suite ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/sprof42/vectors)
-target_compile_definitions(sprof42_runner_shared PRIVATE SUITE_FROM_PROGRAM="${suite}")
-cmake_path(SET link NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${suite})
-cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${link} within_build)
+file(RELATIVE_PATH data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/sprof42)
+target_compile_definitions(sprof42_runner_shared PRIVATE DATA_FROM_PROGRAM="${data}")
+cmake_path(SET folder NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${data})
+cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${folder} within_build)
 if(within_build)
-  cmake_path(GET link PARENT_PATH folder)
   file(MAKE_DIRECTORY ${folder})
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/conformance/vectors ${link} SYMBOLIC)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/conformance/vectors ${folder}/vectors SYMBOLIC)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/conformance/matrix/matrix.notes.json
+       ${folder}/matrix.notes.json SYMBOLIC)
 endif()
 
 if(SPROF42_TESTS)

@@ -26,6 +26,11 @@ enum outcome {
     OUTCOME_NONDETERMINISTIC,
     OUTCOME_ORDER_DEPENDENT,
     OUTCOME_NONCANONICAL,
+    /* of a checker */
+    OUTCOME_WRONG_VERDICT,
+    OUTCOME_WRONG_RULE,
+    /* of a codec for discriminators */
+    OUTCOME_WRONG_VALUE,
     /* of a format change, the gravest first */
     OUTCOME_MEANING,
     OUTCOME_NEW_READS_OLD,

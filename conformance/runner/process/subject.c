@@ -142,6 +142,13 @@ static enum outcome classify(const struct limits *limits, const struct scratch *
                                                             : OUTCOME_REJECTED;
 }
 
+static void collect(const struct words *words, const char *path, uint64_t limit,
+                    struct input *bytes) {
+    int error = regular_size(path) < 0 ? 0 : input_read(path, limit, bytes);
+    if (error)
+        pool_abort("cannot read the output of %s: %s", words->list[0], strerror(error));
+}
+
 void subject_run(const struct words *words, const struct limits *limits, struct input in,
                  struct attempt *attempt) {
     const char *folder = pool_fresh_folder();
@@ -155,11 +162,10 @@ void subject_run(const struct words *words, const struct limits *limits, struct 
     attempt->outcome = classify(&actual, &scratch, ended, status, attempt);
     if (attempt->outcome != OUTCOME_FLOOD)
         quote_log(&scratch, attempt);
-    if (attempt->outcome == OUTCOME_PASS && regular_size(scratch.out) >= 0) {
-        int error = input_read(scratch.out, actual.output, &attempt->output);
-        if (error)
-            pool_abort("cannot read the output of %s: %s", words->list[0], strerror(error));
-    }
+    if (attempt->outcome == OUTCOME_PASS)
+        collect(words, scratch.out, actual.output, &attempt->output);
+    if (limits->keep_printed && attempt->exit_status >= 0)
+        collect(words, scratch.log, actual.output, &attempt->printed);
     free(scratch.in);
     free(scratch.out);
     free(scratch.log);

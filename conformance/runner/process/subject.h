@@ -13,14 +13,16 @@
 struct limits {
     uint64_t milliseconds, memory, output;
     int unsupported_exit; /* 0 if the subject has none */
+    bool keep_printed;    /* fill in `printed` of each attempt */
 };
 
 struct attempt {
     /* OUTCOME_PASS for exit 0; else _REJECTED, _UNSUPPORTED, _CRASH, _HANG or _FLOOD */
     enum outcome outcome;
-    int exit_status;     /* -1 if it did not exit */
-    char account[320];   /* how it ended, and the first line that it printed */
-    struct input output; /* `data` is NULL if it wrote no {out}; for input_close() */
+    int exit_status;      /* -1 if it did not exit */
+    char account[320];    /* how it ended, and the first line that it printed */
+    struct input output;  /* `data` is NULL if it wrote no {out}; for input_close() */
+    struct input printed; /* its standard output and error, on request and on the same terms */
 };
 
 /* Reads the value of an option such as --reader; exits on a bad one. */

@@ -16,7 +16,7 @@ void trial_describe(FILE *stream, const struct run *run, const struct trial *tri
     fputs(outcome_names[shown_outcome(result)], stream);
     if (*result->message)
         fprintf(stream, ": %s", result->message);
-    if (run->settings->mode == MODE_READER && trial_rule(trial))
+    if (mode_takes_vectors(run->settings->mode) && trial_rule(trial))
         fprintf(stream, " [%s]", trial_rule(trial));
     if (trial->standing != STANDING_FAILED || !trial->known)
         return;

@@ -73,7 +73,7 @@ static int run_simplest(struct run *run, struct batch *batch) {
         return complain(EXIT_TROUBLE, "nothing is selected, so nothing would be tested");
     for (size_t i = 0; i < run->count; i++)
         if (run->trials[i].simplest &&
-            (run->settings->mode != MODE_READER || run->trials[i].formats & needed))
+            (!mode_takes_vectors(run->settings->mode) || run->trials[i].formats & needed))
             batch->indices[batch->count++] = i;
     return run_batch(batch);
 }
@@ -83,7 +83,7 @@ static uint32_t review_simplest(struct run *run) {
     uint32_t given_up = 0, unclaimed = 0;
     bool alive = false;
     for (struct trial *t = run->trials; t < run->trials + run->count; t++) {
-        if (t->simplest && !t->result.outcome && run->settings->mode == MODE_READER)
+        if (t->simplest && !t->result.outcome && mode_takes_vectors(run->settings->mode))
             unclaimed |= t->formats;
         if (!t->simplest || !t->result.outcome)
             continue;

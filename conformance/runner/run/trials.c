@@ -16,20 +16,23 @@
 
 /* ---- The suite ---- */
 
-static char *installed_suite(void) {
+char *installed_path(const char *name) {
     char *program = realpath("/proc/self/exe", NULL);
-    char *suite = must_format("%s/" SUITE_FROM_PROGRAM, program ? dirname(program) : ".");
+    char *path = must_format("%s/" DATA_FROM_PROGRAM "/%s", program ? dirname(program) : ".", name);
     free(program);
-    char *plain = realpath(suite, NULL);
+    char *plain = realpath(path, NULL);
     if (!plain)
-        return suite;
-    free(suite);
+        return path;
+    free(path);
     return plain;
 }
 
+char *suite_folder(const struct settings *settings) {
+    return settings->suite ? must_format("%s", settings->suite) : installed_path("vectors");
+}
+
 static int load_manifest(struct run *run) {
-    const char *given = run->settings->suite;
-    run->suite = given ? must_format("%s", given) : installed_suite();
+    run->suite = suite_folder(run->settings);
     char *path = must_format("%s/manifest.tsv", run->suite);
     struct input bytes;
     struct parse_error error;
@@ -171,6 +174,14 @@ static void add_profiles(struct run *run) {
         add_trial(run, SOURCE_GENERATED, must_format("generated/%" PRIu64, seed))->seed = seed;
 }
 
+static void add_question(struct run *run, const struct question *question) {
+    struct trial *trial = add_trial(run, SOURCE_QUESTION, must_format("%s", question->id));
+    trial->question = question;
+    trial->file = &question->bytes;
+    trial->formats = 1U << SPROF42_FORMAT_UNKNOWN;
+    trial->simplest = question->simplest;
+}
+
 /* An id is one word of a baseline and one item of a list. */
 static char *file_id(const char *path) {
     char *id = must_allocate(3 * strlen(path) + sizeof "file/", 1), *end = stpcpy(id, "file/");
@@ -185,20 +196,23 @@ int trials_prepare(struct run *run) {
     if (status)
         return status;
     const struct manifest *manifest = &run->manifest;
-    run->capacity = 2 * manifest->count + run->settings->generated + run->settings->file_count;
+    run->capacity = 2 * manifest->count + run->settings->generated + run->settings->file_count +
+                    run->question_count;
     run->trials = shared_allocate(run->capacity, sizeof *run->trials);
     run->pattern_used = must_allocate(run->settings->pattern_count, sizeof *run->pattern_used);
     run->ids = must_allocate(run->capacity, sizeof *run->ids);
     run->contents = must_allocate(run->settings->file_count, sizeof *run->contents);
     for (size_t i = 0; i < manifest->count; i++) {
         const struct vector *vector = &manifest->vectors[i];
-        if (run->settings->mode == MODE_READER ||
+        if (mode_takes_vectors(run->settings->mode) ||
             (run->settings->mode == MODE_COMPAT && vector->expected &&
              vector->format == run->settings->feed))
             add_vector(run, vector);
     }
-    if (run->settings->mode != MODE_READER)
+    if (run->settings->mode == MODE_WRITER || run->settings->mode == MODE_COMPAT)
         add_profiles(run);
+    for (size_t i = 0; i < run->question_count; i++)
+        add_question(run, &run->questions[i]);
     for (size_t i = 0; !status && i < run->settings->file_count; i++) {
         struct trial *trial = add_trial(run, SOURCE_FILE, file_id(run->settings->files[i]));
         trial->path = run->settings->files[i];

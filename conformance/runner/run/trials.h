@@ -11,6 +11,7 @@ enum source {
     SOURCE_PROFILE,   /* the meaning that some vectors share, in the format to feed */
     SOURCE_GENERATED, /* what `generate` writes in that format */
     SOURCE_FILE,      /* one of the user's, as it is */
+    SOURCE_QUESTION,  /* one that the command has made */
 };
 
 /* An outcome as the baseline sees it. */
@@ -40,6 +41,13 @@ struct result {
     size_t shrunk_size;
 };
 
+struct question {
+    const char *id;
+    struct input bytes;
+    const void *answer; /* for the command's judge */
+    bool simplest;
+};
+
 /* Trials are in memory that is shared with the workers. */
 struct trial {
     const char *id;
@@ -48,6 +56,7 @@ struct trial {
     uint64_t seed;
     const char *path; /* of the user's file */
     const struct input *file;
+    const struct question *question;
     uint32_t formats; /* of the vectors that it stands for */
     bool selected, simplest;
     struct result result;
@@ -57,8 +66,10 @@ struct trial {
 
 struct run {
     const struct settings *settings;
-    const void *context; /* the command's own, for its judge and its reports */
-    char *suite;         /* the folder */
+    const void *context;              /* the command's own, for its judge and its reports */
+    const struct question *questions; /* the inputs of MODE_DISCRIMINATORS */
+    size_t question_count;
+    char *suite; /* the folder */
     struct manifest manifest;
     struct baseline baseline;
     struct trial *trials; /* sorted by id */
@@ -72,6 +83,10 @@ struct run {
     bool passed;
 };
 
+/* The path of a file that is installed beside the vectors' folder, for free(). */
+char *installed_path(const char *name);
+/* The folder of --suite, or else the installed one; for free(). */
+char *suite_folder(const struct settings *settings);
 /* Reads the suite and the user's files, and lists and selects the trials. An exit status. */
 int trials_prepare(struct run *run);
 void trials_free(struct run *run);

@@ -8,7 +8,7 @@
 
 #define TITLE "# sprof42 baseline"
 
-const char *const mode_names[] = {"reader", "writer", "compat", NULL};
+const char *const mode_names[] = {"reader", "writer", "compat", "checker", "discriminators", NULL};
 
 /* The next word of *rest, or NULL where the line ends or a comment starts. */
 static char *next_word(char **rest) {
@@ -79,7 +79,9 @@ bool baseline_parse(const char *bytes, size_t size, struct baseline *baseline,
     const char *name = read_setting(&lines, "mode", &above);
     int mode = name_index(mode_names, name, strlen(name));
     if (mode < 0)
-        return parse_fail(error, lines.number, "expected \"mode\" and reader, writer or compat");
+        return parse_fail(
+            error, lines.number,
+            "expected \"mode\" and reader, writer, checker, discriminators or compat");
     baseline->mode = (enum mode)mode;
     baseline->entries = calloc(lines.count, sizeof *baseline->entries);
     if (!baseline->entries)

@@ -18,9 +18,17 @@ enum mode {
     MODE_READER,
     MODE_WRITER,
     MODE_COMPAT,
+    MODE_CHECKER,
+    MODE_DISCRIMINATORS,
+    MODE_COUNT,
 };
 
 extern const char *const mode_names[];
+
+/* Whether the subject gets every vector as it is, and nothing else. */
+static inline bool mode_takes_vectors(enum mode mode) {
+    return mode == MODE_READER || mode == MODE_CHECKER;
+}
 
 struct known_failure {
     const char *id;
