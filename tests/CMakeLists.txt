@@ -4,5 +4,6 @@ endforeach()
 
 sprof42_python_test(promises promises/test_promises.py)
 
+add_subdirectory(listing)
 add_subdirectory(spec)
 add_subdirectory(peers)

@@ -4,8 +4,3 @@ target_link_libraries(sprof42 PRIVATE sprof42_listing)
 
 configure_file(sprof42_asm.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/sprof42-asm COPYONLY)
 install(PROGRAMS sprof42_asm.py TYPE BIN RENAME sprof42-asm)
-
-if(SPROF42_TESTS)
-  sprof42_python_test(assembler test_assembler.py)
-  sprof42_python_test(dump test_dump.py)
-endif()

@@ -19,19 +19,19 @@ struct printer {
     const uint8_t *bytes;
     uint64_t size;
     struct spot at;
-    size_t next_entry, next_mark;
+    size_t next_mark;
     uint32_t depth;
+    const char *formula;     /* for the field at `at`, or NULL */
+    uint32_t stream_section; /* of the zlib stream at `at`, if there is one */
 };
 
-static struct printer printer_of(FILE *stream, const struct trace *trace, uint32_t space,
-                                 const uint8_t *bytes, uint64_t size) {
+static struct printer printer_of(FILE *stream, const struct trace *trace, uint32_t space) {
     struct spot start = {space, 0};
     return (struct printer){.stream = stream,
                             .trace = trace,
-                            .bytes = bytes,
-                            .size = size,
+                            .bytes = trace_space(trace, space)->bytes,
+                            .size = trace_space(trace, space)->size,
                             .at = start,
-                            .next_entry = trace_entry_from(trace, start),
                             .next_mark = trace_mark_from(trace, start)};
 }
 
@@ -61,27 +61,29 @@ static int print_string(const struct printer *p, uint64_t size) {
     return size < NOTE_COLUMN ? (int)size + 3 : NOTE_COLUMN;
 }
 
-static bool reads_better_in_hex(const struct trace *trace, const struct entry *entry) {
+static bool reads_better_in_hex(struct field field) {
     static const char *const names[] = {"magic", "section_flags", "location"};
     for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-        if (strcmp(entry->name, names[i]) == 0)
+        if (field_is(field, names[i]))
             return true;
     }
-    return entry_is_tag(entry) ||
-           (trace->format == SPROF42_GCOV704 && strcmp(entry->name, "version") == 0);
+    /* These are no amounts: GCC's version "*704", and the index of an unknown file. */
+    bool word = field.coding == SPROF42_CODING_U32;
+    return field_is_tag(field) || (word && field_is(field, "version") && field.value > UINT8_MAX) ||
+           (field_is(field, "file_index") && field.value == UINT32_MAX);
 }
 
-static int print_number(const struct printer *p, const struct entry *entry) {
-    bool uleb = entry->coding == SPROF42_CODING_ULEB;
-    int width = fprintf(p->stream, " %s ", uleb ? "uleb" : entry->size == 4 ? "u32" : "u64");
-    if (entry->formula)
-        width += fprintf(p->stream, "%s", p->trace->text + entry->formula);
-    else if (reads_better_in_hex(p->trace, entry))
-        width += fprintf(p->stream, "0x%" PRIx64, entry->value);
+static int print_number(const struct printer *p, struct field field) {
+    bool uleb = field.coding == SPROF42_CODING_ULEB;
+    int width = fprintf(p->stream, " %s ", uleb ? "uleb" : field.size == 4 ? "u32" : "u64");
+    if (p->formula)
+        width += fprintf(p->stream, "%s", p->formula);
+    else if (reads_better_in_hex(field))
+        width += fprintf(p->stream, "0x%" PRIx64, field.value);
     else
-        width += fprintf(p->stream, "%" PRIu64, entry->value);
-    if (uleb && entry->size > 1 && p->bytes[entry->at.offset + entry->size - 1] == 0)
-        width += fprintf(p->stream, " width %" PRIu64, entry->size);
+        width += fprintf(p->stream, "%" PRIu64, field.value);
+    if (uleb && field.size > 1 && p->bytes[field.at.offset + field.size - 1] == 0)
+        width += fprintf(p->stream, " width %" PRIu64, field.size);
     return width;
 }
 
@@ -90,26 +92,27 @@ static void finish_line(struct printer *p, int width, uint64_t size, const char 
     fprintf(p->stream, "%*s# 0x%" PRIx64 "%s%s\n", width < NOTE_COLUMN ? NOTE_COLUMN - width : 1,
             "", p->at.offset, *note ? " " : "", note);
     p->at.offset += size;
+    p->formula = NULL;
 }
 
-static void print_field(struct printer *p, const struct entry *entry) {
-    int width = print_indent(p, entry->depth);
-    width += fprintf(p->stream, "%s", entry->name);
-    if (entry->coding == SPROF42_CODING_STRING) {
+static void print_field(struct printer *p, struct field field) {
+    int width = print_indent(p, field.depth);
+    width += fprintf(p->stream, "%s", field.name);
+    if (field.coding == SPROF42_CODING_STRING) {
         width += fprintf(p->stream, " string");
-        width += print_string(p, entry->size - 1);
-    } else if (entry->coding == SPROF42_CODING_BYTES && entry->formula) {
-        width += fprintf(p->stream, " %s", p->trace->text + entry->formula);
-    } else if (entry->coding == SPROF42_CODING_BYTES) {
+        width += print_string(p, field.size - 1);
+    } else if (field.coding == SPROF42_CODING_BYTES && p->formula) {
+        width += fprintf(p->stream, " %s", p->formula);
+    } else if (field.coding == SPROF42_CODING_BYTES) {
         width += fprintf(p->stream, " bytes");
-        width += print_hex(p, p->at.offset, entry->size, " ");
+        width += print_hex(p, p->at.offset, field.size, " ");
     } else {
-        width += print_number(p, entry);
+        width += print_number(p, field);
     }
-    finish_line(p, width, entry->size, p->trace->text + entry->note);
+    finish_line(p, width, field.size, field.note);
 }
 
-/* One line of the bytes up to `end`, which belong to no field. */
+/* One line of the bytes that belong to no field, up to `end` at most. */
 static void print_gap(struct printer *p, uint64_t end) {
     uint64_t size = end - p->at.offset;
     int width = print_indent(p, 0);
@@ -120,61 +123,69 @@ static void print_gap(struct printer *p, uint64_t end) {
         width += print_string(p, size);
     } else {
         size = size < GAP_ROW ? size : GAP_ROW;
+        for (uint64_t i = 1; i < size; i++) {
+            if (trace_field(p->trace, (struct spot){p->at.space, p->at.offset + i}).name)
+                size = i;
+        }
         width += fprintf(p->stream, "undecoded bytes");
         width += print_hex(p, p->at.offset, size, " ");
     }
     finish_line(p, width, size, "");
 }
 
-/* Prints the marks that are due, and returns the offset of the next one, or the size. */
-static uint64_t print_marks(struct printer *p) {
+static void take_mark(struct printer *p, const struct mark *mark) {
+    const char *text = p->trace->text + mark->text;
+    if (mark->role == MARK_FORMULA) {
+        p->formula = text;
+    } else if (mark->role == MARK_STREAM) {
+        p->stream_section = mark->section;
+    } else {
+        p->depth -= mark->role == MARK_CLOSE;
+        print_indent(p, 0);
+        fprintf(p->stream, "%s\n", text);
+        p->depth += mark->role == MARK_OPEN;
+    }
+}
+
+/* Takes the marks that are due, and returns the offset of the next one, or the size. */
+static uint64_t take_marks(struct printer *p) {
     for (; p->next_mark < p->trace->mark_count; p->next_mark++) {
         const struct mark *mark = &p->trace->marks[p->next_mark];
         if (mark->at.space != p->at.space)
             break;
         if (mark->at.offset > p->at.offset)
             return mark->at.offset < p->size ? mark->at.offset : p->size;
-        p->depth -= mark->nesting < 0;
-        print_indent(p, 0);
-        fprintf(p->stream, "%s\n", p->trace->text + mark->text);
-        p->depth += mark->nesting > 0;
+        take_mark(p, mark);
     }
     return p->size;
 }
 
-/* Prints up to the next zlib stream and returns it, or up to the end and returns NULL. */
-static const struct entry *print_until_stream(struct printer *p) {
-    for (uint64_t stop = print_marks(p); p->at.offset < p->size; stop = print_marks(p)) {
-        const struct entry *entry =
-            p->next_entry < p->trace->entry_count ? &p->trace->entries[p->next_entry] : NULL;
-        if (!entry || entry->at.space != p->at.space) {
+/* Prints up to the next zlib stream and returns its size, or up to the end and returns 0. */
+static uint64_t print_until_stream(struct printer *p) {
+    for (uint64_t stop = take_marks(p); p->at.offset < p->size; stop = take_marks(p)) {
+        struct field field = trace_field(p->trace, p->at);
+        if (!field.name)
             print_gap(p, stop);
-        } else if (entry->at.offset > p->at.offset) {
-            print_gap(p, entry->at.offset < stop ? entry->at.offset : stop);
-        } else {
-            p->next_entry++;
-            if (entry->coding == SPROF42_CODING_ZLIB)
-                return entry;
-            print_field(p, entry);
-        }
+        else if (field.coding == SPROF42_CODING_ZLIB)
+            return field.size;
+        else
+            print_field(p, field);
     }
-    return NULL;
+    return 0;
 }
 
-static void print_stream(struct printer *p, const struct entry *entry) {
-    const struct payload *payload = trace_payload(p->trace, entry->section);
-    struct printer inner =
-        printer_of(p->stream, p->trace, entry->section + 1, payload->bytes, payload->size);
+static void print_stream(struct printer *p, uint64_t size) {
+    uint64_t start = p->at.offset;
+    struct printer inner = printer_of(p->stream, p->trace, p->stream_section + 1);
     inner.depth = p->depth + 1;
     int width = print_indent(p, 0);
-    width += fprintf(p->stream, "stream_%" PRIu32 " zlib {", entry->section);
-    finish_line(p, width, entry->size, "");
+    width += fprintf(p->stream, "stream_%" PRIu32 " zlib {", p->stream_section);
+    finish_line(p, width, size, "");
     print_until_stream(&inner);
-    for (uint64_t done = 0; done < entry->size; done += STORED_ROW) {
-        uint64_t left = entry->size - done;
+    for (uint64_t done = 0; done < size; done += STORED_ROW) {
         print_indent(p, 1);
         fputs("stream stored", p->stream);
-        print_hex(p, entry->at.offset + done, left < STORED_ROW ? left : STORED_ROW, "");
+        print_hex(p, start + done, size - done < STORED_ROW ? size - done : STORED_ROW, "");
         fputc('\n', p->stream);
     }
     print_indent(p, 0);
@@ -190,9 +201,9 @@ bool listing_write(FILE *stream, const void *data, size_t size,
     if (!trace.failed) {
         fprintf(stream, "listing 1\n# %s, %zu bytes\n", sprof42_format_facts(trace.format)->name,
                 size);
-        struct printer p = printer_of(stream, &trace, 0, data, size);
-        for (const struct entry *entry; (entry = print_until_stream(&p));)
-            print_stream(&p, entry);
+        struct printer p = printer_of(stream, &trace, 0);
+        for (uint64_t packed; (packed = print_until_stream(&p));)
+            print_stream(&p, packed);
     }
     trace_free(&trace);
     return !trace.failed;

@@ -1,5 +1,7 @@
 /* A size or an offset that is right becomes a formula, so that it stays right when the listing is
- * edited. One that is wrong stays a number, so that the fault stays too. */
+ * edited. One that is wrong stays a number, so that the fault stays too.
+ *
+ * The fields say what needs a formula, so nothing here asks for the file's format. */
 #include "listing/trace.h"
 
 #include <inttypes.h>
@@ -9,61 +11,57 @@
 enum {
     TYPE_OFFSETS = 4,
     TYPE_BODIES = 32,
-    ENTRY_FIELDS = 4, /* type, flags, offset, size */
 };
 
+#define FOR_EACH_FIELD(each, trace, start)                                                         \
+    for (struct field each = trace_field_from(trace, start); (each).name;                          \
+         (each) = field_after(trace, each))
+
+#define FILE_START ((struct spot){0, 0})
+#define FUNCTION_LABEL "function_%" PRIu32 "_%" PRIx64
+
 struct section {
-    struct entry *fields;
-    uint64_t offset, size;
+    uint64_t type, offset, size;
+    struct spot offset_field, size_field;
     uint32_t index;
-    uint32_t bodies; /* for an offset table, the section that it points into */
     bool labelled;
 };
 
-static bool is(const struct entry *entry, const char *name) {
-    return strcmp(entry->name, name) == 0;
+static struct field field_after(const struct trace *trace, struct field field) {
+    return trace_field_from(trace, field_end(field));
 }
 
-static uint64_t end_of(const struct entry *entry) {
-    return entry->at.offset + entry->size;
+static struct field first_field(const struct trace *trace, const char *name) {
+    FOR_EACH_FIELD (field, trace, FILE_START) {
+        if (field_is(field, name))
+            return field;
+    }
+    return (struct field){0};
 }
 
-static struct entry *entry_at(const struct trace *trace, struct spot at) {
-    size_t index = trace_entry_from(trace, at);
-    bool found = index < trace->entry_count && !spot_compare(trace->entries[index].at, at);
-    return found ? &trace->entries[index] : NULL;
+static void open_block(struct trace *trace, struct spot at, const char *kind, size_t number) {
+    trace_mark(trace, at, MARK_OPEN, "%s_%zu {", kind, number);
 }
 
-static bool inside_field(const struct trace *trace, uint64_t offset) {
-    size_t index = trace_entry_from(trace, (struct spot){0, offset});
-    return index > 0 && end_of(&trace->entries[index - 1]) > offset;
-}
-
-static void open_block(struct trace *trace, uint64_t offset, const char *kind, size_t number) {
-    trace_mark(trace, (struct spot){0, offset}, 1, trace_text(trace, "%s_%zu {", kind, number));
-}
-
-static void close_block(struct trace *trace, uint64_t offset) {
-    trace_mark(trace, (struct spot){0, offset}, -1, trace_text(trace, "}"));
+static void close_block(struct trace *trace, struct spot at) {
+    trace_mark(trace, at, MARK_CLOSE, "}");
 }
 
 /* A function's label has the offset that it was found at, so that it is known before it is seen. */
 static void label_functions(struct trace *trace) {
-    for (size_t i = 0; i < trace->entry_count; i++) {
-        struct spot at = trace->entries[i].at;
-        if (is(&trace->entries[i], "head"))
-            trace_mark(trace, at, 0,
-                       trace_text(trace, "function_%" PRIu32 "_%" PRIx64 ":", at.space, at.offset));
+    for (uint32_t space = 0; space < trace->space_capacity; space++) {
+        FOR_EACH_FIELD (field, trace, ((struct spot){space, 0})) {
+            if (field_is(field, "head"))
+                trace_mark(trace, field.at, MARK_LABEL, FUNCTION_LABEL ":", space, field.at.offset);
+        }
     }
 }
 
 /* `base` is what the offset counts from, unless that is the start of the function's space. */
-static void point_at_function(struct trace *trace, struct entry *entry, struct spot at,
-                              uint32_t section, const char *base) {
-    const struct entry *head = entry_at(trace, at);
-    if (head && is(head, "head") && head->section == section)
-        entry->formula =
-            trace_text(trace, "function_%" PRIu32 "_%" PRIx64 "%s", at.space, at.offset, base);
+static void point_at_function(struct trace *trace, struct field offset, struct spot at,
+                              const char *base) {
+    if (field_is(trace_field(trace, at), "head"))
+        trace_mark(trace, offset.at, MARK_FORMULA, FUNCTION_LABEL "%s", at.space, at.offset, base);
 }
 
 static int by_index(const void *a, const void *b) {
@@ -81,151 +79,191 @@ static int by_extent(const void *a, const void *b) {
 }
 
 static void label_sections(struct trace *trace, struct section *sections, uint32_t count) {
-    uint64_t taken = end_of(&sections[count - 1].fields[ENTRY_FIELDS - 1]);
+    uint64_t taken = field_end(trace_field(trace, sections[count - 1].size_field)).offset;
+    uint64_t file_size = trace_space(trace, 0)->size;
     qsort(sections, count, sizeof *sections, by_extent);
     for (struct section *s = sections; s < sections + count; s++) {
-        if (s->offset < taken || s->offset > trace->size || s->size > trace->size - s->offset ||
-            inside_field(trace, s->offset) || inside_field(trace, s->offset + s->size))
+        struct spot start = {0, s->offset}, end = {0, s->offset + s->size};
+        if (s->offset < taken || s->offset > file_size || s->size > file_size - s->offset ||
+            trace_is_inside(trace, start) || trace_is_inside(trace, end))
             continue;
-        taken = s->offset + s->size;
-        open_block(trace, s->offset, "section", s->index);
-        close_block(trace, taken);
-        s->fields[2].formula = trace_text(trace, "section_%" PRIu32, s->index);
-        s->fields[3].formula = trace_text(trace, "size(section_%" PRIu32 ")", s->index);
+        taken = end.offset;
+        open_block(trace, start, "section", s->index);
+        close_block(trace, end);
+        trace_mark(trace, s->offset_field, MARK_FORMULA, "section_%" PRIu32, s->index);
+        trace_mark(trace, s->size_field, MARK_FORMULA, "size(section_%" PRIu32 ")", s->index);
         s->labelled = true;
     }
     qsort(sections, count, sizeof *sections, by_index);
 }
 
-/* The nth offset table belongs to the nth profile section. */
-static void pair_sections(struct section *sections, uint32_t count) {
-    for (uint32_t table = 0, bodies = 0; table < count; table++) {
-        if (sections[table].fields->value != TYPE_OFFSETS)
-            continue;
-        while (bodies < count && sections[bodies].fields->value != TYPE_BODIES)
-            bodies++;
-        if (bodies < count)
-            sections[table].bodies = bodies++;
-    }
-}
-
-static void point_into_section(struct trace *trace, struct entry *entry, const struct section *s) {
+static void point_into_section(struct trace *trace, struct field offset, const struct section *s) {
     char base[32];
     snprintf(base, sizeof base, " - section_%" PRIu32, s->index);
-    if (trace_payload(trace, s->index))
-        point_at_function(trace, entry, (struct spot){s->index + 1, entry->value}, s->index, "");
-    else if (s->labelled && entry->value < s->size)
-        point_at_function(trace, entry, (struct spot){0, s->offset + entry->value}, s->index, base);
+    if (trace_space(trace, s->index + 1))
+        point_at_function(trace, offset, (struct spot){s->index + 1, offset.value}, "");
+    else if (s->labelled && offset.value < s->size)
+        point_at_function(trace, offset, (struct spot){0, s->offset + offset.value}, base);
 }
 
-static void measure_stream(struct trace *trace, struct entry *stream) {
-    struct entry *plain = stream - 2, *packed = stream - 1;
-    if (is(plain, "plain_size") && plain->value == stream->value)
-        plain->formula = trace_text(trace, "plain(stream_%" PRIu32 ")", stream->section);
-    if (is(packed, "packed_size") && packed->value == stream->size)
-        packed->formula = trace_text(trace, "size(stream_%" PRIu32 ")", stream->section);
+static void point_from_table(struct trace *trace, const struct section *table,
+                             const struct section *bodies) {
+    const struct space *inflated = trace_space(trace, table->index + 1);
+    struct spot at = {inflated ? table->index + 1 : 0, inflated ? 0 : table->offset};
+    if (!inflated && !table->labelled)
+        return;
+    for (uint64_t end = at.offset + (inflated ? inflated->size : table->size); at.offset < end;
+         at.offset++) {
+        struct field field = trace_field(trace, at);
+        if (field_is(field, "function_offset"))
+            point_into_section(trace, field, bodies);
+    }
 }
 
-static void symbolize_extensible(struct trace *trace) {
-    uint32_t count = 0;
-    for (size_t i = 0; i < trace->entry_count; i++)
-        count += is(&trace->entries[i], "section_size");
-    struct section *sections = count ? calloc(count, sizeof *sections) : NULL;
+/* The nth offset table belongs to the nth profile section. */
+static void point_from_tables(struct trace *trace, const struct section *sections, uint32_t count) {
+    for (uint32_t table = 0, bodies = 0; table < count; table++) {
+        if (sections[table].type != TYPE_OFFSETS)
+            continue;
+        while (bodies < count && sections[bodies].type != TYPE_BODIES)
+            bodies++;
+        if (bodies < count)
+            point_from_table(trace, &sections[table], &sections[bodies++]);
+    }
+}
+
+/* The codec inflates a section only if its two sizes are right. */
+static void measure_stream(struct trace *trace, const struct section *s) {
+    struct field plain = trace_field(trace, (struct spot){0, s->offset});
+    trace_mark(trace, plain.at, MARK_FORMULA, "plain(stream_%" PRIu32 ")", s->index);
+    trace_mark(trace, field_end(plain), MARK_FORMULA, "size(stream_%" PRIu32 ")", s->index);
+}
+
+static void symbolize_extensible(struct trace *trace, struct field section_count) {
+    struct field type = field_after(trace, section_count);
+    if (!field_is(type, "section_type")) /* the codec reads the table only if all of it is there */
+        return;
+    uint32_t count = (uint32_t)section_count.value;
+    struct section *sections = calloc(count, sizeof *sections);
     if (!sections) {
-        trace->failed |= count > 0;
+        trace->failed = true;
         return;
     }
-    struct entry *fields = trace->entries;
-    while (!is(fields, "section_type"))
-        fields++;
-    for (uint32_t i = 0; i < count; i++, fields += ENTRY_FIELDS)
+    for (uint32_t i = 0; i < count; i++) {
+        struct field offset = field_after(trace, field_after(trace, type));
+        struct field size = field_after(trace, offset);
         sections[i] =
-            (struct section){fields, fields[2].value, fields[3].value, i, SPROF42_NONE, false};
-    label_sections(trace, sections, count);
-    pair_sections(sections, count);
-    for (struct entry *entry = fields; entry < trace->entries + trace->entry_count; entry++) {
-        if (entry->coding == SPROF42_CODING_ZLIB)
-            measure_stream(trace, entry);
-        else if (is(entry, "function_offset") && entry->section < count &&
-                 sections[entry->section].bodies < count)
-            point_into_section(trace, entry, &sections[sections[entry->section].bodies]);
+            (struct section){type.value, offset.value, size.value, offset.at, size.at, i, false};
+        type = field_after(trace, size);
+        if (trace_space(trace, i + 1))
+            measure_stream(trace, &sections[i]);
     }
+    label_sections(trace, sections, count);
+    point_from_tables(trace, sections, count);
     free(sections);
     label_functions(trace);
 }
 
-static void symbolize_compact(struct trace *trace) {
-    for (size_t i = 0; i < trace->entry_count; i++) {
-        struct entry *entry = &trace->entries[i];
-        struct spot target = {0, entry->value};
-        if (is(entry, "function_offset")) {
-            point_at_function(trace, entry, target, entry->section, "");
-        } else if (is(entry, "table_position") && entry_at(trace, target) &&
-                   is(entry_at(trace, target), "offset_count")) {
-            trace_mark(trace, target, 0, trace_text(trace, "table:"));
-            entry->formula = trace_text(trace, "table");
-        }
+static void symbolize_compact(struct trace *trace, struct field position) {
+    struct spot table = {0, position.value};
+    if (field_is(trace_field(trace, table), "offset_count")) {
+        trace_mark(trace, table, MARK_LABEL, "table:");
+        trace_mark(trace, position.at, MARK_FORMULA, "table");
+    }
+    FOR_EACH_FIELD (field, trace, table) {
+        if (field_is(field, "function_offset"))
+            point_at_function(trace, field, (struct spot){0, field.value}, "");
     }
     label_functions(trace);
 }
 
-/* The codec gives a name only if its length and its padding are right. */
-static void measure_name(struct trace *trace, struct entry *length, const struct entry *end,
-                         size_t number) {
-    struct entry *name = length + 1;
-    struct entry *last = name + 1 < end && is(name + 1, "padding") ? name + 1 : name;
-    bool exact = trace->format == SPROF42_GCOV2;
-    length->formula = trace_text(trace, "%s(name_%zu)", exact ? "size" : "words", number);
-    open_block(trace, name->at.offset, "name", number);
-    /* Even a name that needs no padding may need some after an edit. */
-    if (last != name)
-        last->formula = trace_text(trace, "align 4");
-    else if (!exact)
-        trace_mark(trace, (struct spot){0, end_of(name)}, 0, trace_text(trace, "padding align 4"));
-    close_block(trace, end_of(last));
+/* The codec gives a string only if its length and its padding are right. */
+static bool is_measured_in_words(const struct trace *trace, struct field length,
+                                 struct field string) {
+    return length.value != string.size || field_is(field_after(trace, string), "padding");
 }
 
-/* Each part is a tag, a length word and the fields up to the next tag. */
+static void measure_string(struct trace *trace, struct field length, struct field string,
+                           size_t number) {
+    struct field padding = trace_field(trace, field_end(string));
+    bool padded = field_is(padding, "padding"),
+         in_words = is_measured_in_words(trace, length, string);
+    trace_mark(trace, length.at, MARK_FORMULA, "%s(%s_%zu)", in_words ? "words" : "size",
+               string.name, number);
+    open_block(trace, string.at, string.name, number);
+    /* Even a name that needs no padding may need some after an edit. */
+    if (padded)
+        trace_mark(trace, padding.at, MARK_FORMULA, "align 4");
+    else if (in_words)
+        trace_mark(trace, field_end(string), MARK_LABEL, "padding align 4");
+    close_block(trace, field_end(padded ? padding : string));
+}
+
+/* Gives a part of a GCC file the formula for its length word, which leaves out timestamps. Where
+ * strings are not padded, the length of the names is not their size, and stays a number. */
+static void measure_part(struct trace *trace, struct field length, size_t number) {
+    struct field last = length;
+    uint64_t left_out = 0;
+    bool measurable = true;
+    FOR_EACH_FIELD (field, trace, field_end(length)) {
+        if (field_is_tag(field))
+            break;
+        left_out += field_is(field, "timestamp") ? field.size / 4 : 0;
+        measurable &=
+            field.coding != SPROF42_CODING_STRING || is_measured_in_words(trace, last, field);
+        last = field;
+    }
+    measurable &=
+        field_end(length).offset + 4 * (length.value + left_out) == field_end(last).offset;
+    if (measurable && left_out)
+        trace_mark(trace, length.at, MARK_FORMULA, "words(part_%zu) - %" PRIu64, number, left_out);
+    else if (measurable)
+        trace_mark(trace, length.at, MARK_FORMULA, "words(part_%zu)", number);
+    if (measurable)
+        open_block(trace, field_end(length), "part", number);
+    size_t strings = 0;
+    for (struct field field = length; field.at.offset < last.at.offset;) {
+        struct field next = field_after(trace, field);
+        if (next.coding == SPROF42_CODING_STRING)
+            measure_string(trace, field, next, strings++);
+        field = next;
+    }
+    if (measurable)
+        close_block(trace, field_end(last));
+}
+
 static void symbolize_gcov(struct trace *trace) {
-    struct entry *end = trace->entries + trace->entry_count;
-    size_t parts = 0, names = 0;
-    for (struct entry *tag = trace->entries, *next; tag + 1 < end; tag = next) {
-        for (next = tag + 1; next < end && !entry_is_tag(next);)
-            next++;
-        struct entry *length = tag + 1;
-        /* In version 2 the length of the names is that of their padded form, not their size. */
-        bool right = entry_is_tag(tag) && !(trace->format == SPROF42_GCOV2 && parts == 0) &&
-                     end_of(length) + 4 * length->value == end_of(next - 1);
-        if (right) {
-            length->formula = trace_text(trace, "words(part_%zu)", parts);
-            open_block(trace, end_of(length), "part", parts);
-        }
-        for (struct entry *entry = length; entry + 1 < next; entry++) {
-            if (is(entry, "name_length"))
-                measure_name(trace, entry, next, names++);
-        }
-        if (right)
-            close_block(trace, end_of(next - 1));
-        parts += entry_is_tag(tag);
+    size_t parts = 0;
+    FOR_EACH_FIELD (field, trace, FILE_START) {
+        struct field next = trace_field(trace, field_end(field));
+        if (field_is_tag(field) && next.name && strstr(next.name, "_length"))
+            measure_part(trace, next, parts++);
     }
 }
 
-/* At one spot, labels and blocks come in the order that they were made, and comments last. */
+static int rank_of(const struct mark *mark) {
+    return mark->role < MARK_COMMENT ? 0 : (int)mark->role;
+}
+
+/* Text is stored in the order in which the marks were made. */
 static int compare_marks(const void *a, const void *b) {
     const struct mark *left = a, *right = b;
     int order = spot_compare(left->at, right->at);
     if (order == 0)
-        order = left->comment - right->comment;
+        order = rank_of(left) - rank_of(right);
     return order ? order : (left->text > right->text) - (left->text < right->text);
 }
 
 void trace_symbolize(struct trace *trace) {
-    if (trace->format == SPROF42_COMPACT)
-        symbolize_compact(trace);
-    else if (trace->format == SPROF42_EXT103)
-        symbolize_extensible(trace);
-    else if (trace->format >= SPROF42_GCOV704 && trace->entry_count)
+    struct field version = field_after(trace, trace_field(trace, FILE_START));
+    struct field third = field_after(trace, version);
+    struct field position = first_field(trace, "table_position");
+    if (field_is(third, "section_count"))
+        symbolize_extensible(trace, third);
+    else if (field_is(third, "stamp"))
         symbolize_gcov(trace);
+    else if (position.name)
+        symbolize_compact(trace, position);
     if (trace->mark_count)
         qsort(trace->marks, trace->mark_count, sizeof *trace->marks, compare_marks);
 }

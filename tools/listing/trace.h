@@ -1,4 +1,7 @@
-/* The fields that the codec found in a file, in file order, and the lines that go between them. */
+/* The fields that the codec found in a file, and the lines that go between them.
+ *
+ * A file has about as many fields as bytes, so no field is stored. Each byte has a cell that says
+ * which kind of field starts there, and a field's size and value are read again when needed. */
 #ifndef LISTING_TRACE_H
 #define LISTING_TRACE_H
 
@@ -6,49 +9,69 @@
 
 #include <stdio.h>
 
+enum {
+    MAX_KINDS = 254
+};
+
 /* Space 0 is the file. Space N + 1 is the inflated payload of table entry N. */
 struct spot {
     uint32_t space;
     uint64_t offset;
 };
 
-struct entry {
+struct field {
+    const char *name; /* NULL if there is no such field */
+    const char *note; /* what an index refers to, or "" */
     struct spot at;
     uint64_t size, value;
-    const char *name;
-    size_t formula, note; /* within trace.text; 0 is the empty string */
-    uint32_t section, depth;
+    uint32_t depth;
     enum sprof42_coding coding;
 };
 
-/* A label, a block's opening or closing, or a comment. */
-struct mark {
-    struct spot at;
-    size_t text;
-    int nesting; /* 1 opens a block, and -1 closes one */
-    bool comment;
+/* At one spot, marks are printed in this order, except that the first three keep the order in
+ * which they were made. */
+enum mark_role {
+    MARK_LABEL,
+    MARK_OPEN,
+    MARK_CLOSE,
+    MARK_COMMENT,
+    MARK_FORMULA, /* stands for the value of the field at its spot */
+    MARK_STREAM,  /* the field at its spot is the zlib stream of a table entry */
 };
 
-struct payload {
-    uint8_t *bytes;
-    uint64_t size;
+struct mark {
+    struct spot at;
+    size_t text; /* within trace.text */
     uint32_t section;
+    enum mark_role role;
+};
+
+struct space {
+    const uint8_t *bytes;
+    uint64_t size;
+    struct cell *cells;
+    uint8_t *payload; /* the bytes again, where the trace owns them */
+};
+
+struct kind {
+    const char *name;
+    enum sprof42_coding coding;
+    size_t *notes; /* by the value of the field, within trace.text; 0 is the empty string */
+    size_t note_capacity;
 };
 
 struct trace {
     enum sprof42_format format;
-    const uint8_t *data;
-    size_t size;
-    struct entry *entries;
+    struct kind kinds[MAX_KINDS];
+    struct space *spaces;
     struct mark *marks;
-    struct payload *payloads;
     char *text;
-    size_t entry_count, mark_count, payload_count, text_size;
-    size_t entry_capacity, mark_capacity, payload_capacity, text_capacity;
+    size_t kind_count, mark_count, text_size;
+    size_t space_capacity, mark_capacity, text_capacity;
     bool failed; /* memory ran out; it sticks */
 };
 
-/* Leaves entries and payloads sorted. Call trace_free() whatever happened. */
+/* Call trace_free() whatever happened. */
 void trace_collect(struct trace *trace, const void *data, size_t size,
                    const struct sprof42_options *options);
 /* Gives each size and offset that is right a formula, adds the labels that those need, and sorts
@@ -56,16 +79,27 @@ void trace_collect(struct trace *trace, const void *data, size_t size,
 void trace_symbolize(struct trace *trace);
 void trace_free(struct trace *trace);
 
-/* Stores a string, and returns its place within trace.text. */
-size_t trace_text(struct trace *trace, const char *format, ...) PRINTF_LIKE(2, 3);
-void trace_mark(struct trace *trace, struct spot at, int nesting, size_t text);
-
-/* Whether it starts a part of a GCC file. */
-bool entry_is_tag(const struct entry *entry);
-int spot_compare(struct spot a, struct spot b);
-/* The index of the first entry, or mark, that is not before the spot. */
-size_t trace_entry_from(const struct trace *trace, struct spot at);
+void trace_mark(struct trace *trace, struct spot at, enum mark_role role, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+/* The index of the first mark that is not before the spot, once they are sorted. */
 size_t trace_mark_from(const struct trace *trace, struct spot at);
-const struct payload *trace_payload(const struct trace *trace, uint32_t section);
+int spot_compare(struct spot a, struct spot b);
+
+/* NULL if that table entry was not inflated. */
+const struct space *trace_space(const struct trace *trace, uint32_t space);
+/* The field that starts at the spot. */
+struct field trace_field(const struct trace *trace, struct spot at);
+/* The first field that starts at the spot or later in its space. */
+struct field trace_field_from(const struct trace *trace, struct spot at);
+/* Whether the spot is in a field, after its first byte. */
+bool trace_is_inside(const struct trace *trace, struct spot at);
+
+bool field_is(struct field field, const char *name);
+/* Whether it starts a part of a GCC file. */
+bool field_is_tag(struct field field);
+
+static inline struct spot field_end(struct field field) {
+    return (struct spot){field.at.space, field.at.offset + field.size};
+}
 
 #endif

@@ -2,9 +2,13 @@
 import os
 import random
 import re
+import subprocess
+import sys
 
 import support
-from sprof42_asm import assemble
+
+sys.path.append(str(support.ROOT / "tools" / "listing"))
+from sprof42_asm import assemble  # noqa: E402
 
 VECTORS = support.ROOT / "conformance" / "vectors"
 ROWS = [line.split("\t") for line in (VECTORS / "manifest.tsv").read_text().splitlines()[2:]]
@@ -27,7 +31,8 @@ def mutate(rng, original):
 
 class Dump(support.Case):
     def dump(self, data):
-        return self.ok(support.SPROF42, "dump", "-", stdin=data)
+        """Under raised limits, which some vectors need."""
+        return self.ok(support.SPROF42, "dump", "--max-depth", 10**6, "--max-name", 2**21, "-", stdin=data)
 
     def round_trip(self, data, label):
         listing = self.dump(data)
@@ -92,6 +97,31 @@ class Dump(support.Case):
         self.assertEqual(re.findall(rb"\[([A-Z-]+)\]", report), [b"LINE-RANGE"])
         example = assemble(re.search(r"```\n(listing 1.*?)```", manual, re.S)[1].encode()).data
         self.assertIn(b"[NUM-PADDED]", self.ok(support.SPROF42, "check", "-", stdin=example))
+
+    def test_a_file_past_a_limit_is_exit_3_and_has_no_listing(self):
+        for option, rule in (("input", "INPUT"), ("inflated", "INFLATED"), ("depth", "DEPTH"), ("name", "NAME")):
+            vector = "raw102/recursive-inlining.bin" if option == "depth" else "ext103/compressed.bin"
+            with self.subTest(option):
+                done = support.sprof42("dump", f"--max-{option}", 1, VECTORS / vector, "-o", self.tmp / "out")
+                self.assertEqual(done.returncode, 3)
+                self.assertIn(f"[LIMIT-{rule}]".encode(), done.stderr)
+                self.assertEqual(list(self.tmp.iterdir()), [])
+
+    def test_memory_is_a_few_times_the_input(self):
+        """Every field has one byte, which is the most fields that a file can have."""
+        def peak(records):
+            body = b"\1\0\1\0" * 100
+            path = self.tmp / "many"
+            path.write_bytes(assemble(b"listing 1\nmagic uleb 0x5350524f463432ff\nversion uleb 102").data
+                             + b"\1f\0" + (b"\0\0\x64\x64" + body + b"\0") * (records // 100))
+            child = subprocess.Popen([support.SPROF42, "dump", path], stdout=subprocess.DEVNULL)
+            _, status, usage = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(status)
+            self.assertEqual(child.returncode, 0)
+            return usage.ru_maxrss * 1024, path.stat().st_size
+
+        (small, small_size), (large, large_size) = peak(100), peak(250_000)
+        self.assertLess(large - small, 10 * (large_size - small_size))
 
     def test_a_file_that_cannot_be_read_is_exit_2(self):
         self.assertEqual(support.sprof42("dump", self.tmp / "absent").returncode, 2)

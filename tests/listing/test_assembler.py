@@ -1,9 +1,12 @@
 """The listing language, against bytes worked out from its description."""
 import random
+import sys
 import zlib
 
 import support
-from sprof42_asm import ListingError, assemble
+
+sys.path.append(str(support.ROOT / "tools" / "listing"))
+from sprof42_asm import ListingError, assemble  # noqa: E402
 
 ASM = support.BUILD / "bin" / "sprof42-asm"
 
