@@ -2,11 +2,15 @@
 import json
 import re
 import struct
+import sys
 
 import support
 from peers import meaning
-from spec import grammar, rule_tables
+from spec import grammar
 from support import SPROF42
+
+sys.path.append(str(support.ROOT / "tools"))
+import rule_tables  # noqa: E402
 
 SPEC = rule_tables.SPEC.read_text()
 GOLDEN = support.ROOT / "golden"
@@ -50,7 +54,7 @@ class Spec(support.Case):
 
     def test_the_rules_are_those_of_the_rule_table(self):
         rules = rule_tables.load_rules(SPROF42)
-        self.assertEqual(SPEC, rule_tables.updated(SPEC, rules), "run tests/spec/rule_tables.py")
+        self.assertEqual(SPEC, rule_tables.updated(SPEC, rules), "run tools/rule_tables.py")
         self.assertEqual(set(re.findall(r"`([A-Z]+(?:-[A-Z]+)+)`", SPEC)), {rule["id"] for rule in rules})
 
     def test_the_version_is_that_of_the_header(self):
