@@ -46,6 +46,19 @@ class SuiteVersion(support.Case):
         self.set_version(1)
         self.refuses("went back")
 
+    def test_a_release_adds_only_its_changes_to_the_list(self):
+        checksums = self.tmp / "conformance" / "checksums.txt"
+        before = checksums.read_text().splitlines()
+        self.files[0].unlink()
+        self.set_version(2)
+        self.ok(self.gate, "--release")
+        after = checksums.read_text().splitlines()
+        self.assertEqual(after[:len(before)], before)
+        self.assertRegex("|".join(after[len(before):]),
+                         r"^2 \w{64} conformance/vectors/manifest.tsv\|2 removed golden/a b.afdo$")
+        self.files[0].write_bytes(b"1")
+        self.refuses("golden/a b.afdo")
+
     def test_prose_is_free(self):
         (self.tmp / "golden" / "README.md").write_text("new")
         self.ok(self.gate)
