@@ -6,7 +6,7 @@ from typing import Callable, Iterator
 
 from .project import PAIR_SEPARATOR
 
-CAPACITY = 1 << 16
+CAPACITY = 4 << 20  # SPROF42_MUTATOR_MAX_SIZE
 
 
 class Mutator:

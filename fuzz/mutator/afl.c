@@ -7,7 +7,7 @@
 struct stage {
     struct sprof42_mutator *mutator;
     uint64_t seed;
-    uint8_t out[1 << 16];
+    uint8_t out[SPROF42_MUTATOR_MAX_SIZE];
 };
 
 struct stage *afl_custom_init(void *afl, unsigned seed);

@@ -26,8 +26,12 @@
     FIELD(name, ULEB), IF(CHECKSUMS, CHECKSUM, ULEB), IF(ATTRIBUTE_SETS, ATTRIBUTES, ULEB), \
     LIST_IF(NESTED_METADATA, ULEB, INLINEE_METADATA)
 #define GCOV_PART FIELD(OTHER, WORD), FIELD(GCOV_LENGTH, WORD)
-#define GCOV_BODY \
-    FIELD(NAME, WORD), AHEAD(GCOV_RECORD), AHEAD(GCOV_INLINEE), BEHIND(GCOV_RECORD), \
+#define GCOV_SUMMARY \
+    IF(GCOV3, OTHER, WORD), IF(GCOV3, SUMMARY, LONG), IF(GCOV3, SUMMARY, LONG), \
+    IF(GCOV3, SUMMARY, LONG), IF(GCOV3, SUMMARY, LONG), IF(GCOV3, SUMMARY, LONG), \
+    LIST_IF(GCOV3, LONG, GCOV_CUTOFF)
+#define GCOV_BODY(name) \
+    FIELD(name, WORD), AHEAD(GCOV_RECORD), AHEAD(GCOV_INLINEE), BEHIND(GCOV_RECORD), \
     BEHIND(GCOV_INLINEE)
 
 static const struct element *const shapes[] = {
@@ -37,7 +41,8 @@ static const struct element *const shapes[] = {
                            IF(TRAILER, TABLE_OFFSET, LONG), LIST_OF(NOTHING, FUNCTION),
                            LIST_IF(TRAILER, ULEB, OFFSET_ENTRY), TAIL),
     [GCOV_FILE] = SHAPE(FIELD(OTHER, WORD), FIELD(GCOV_VERSION, WORD), FIELD(OTHER, WORD),
-                        GCOV_PART, LIST_OF(WORD, GCOV_NAME), GCOV_PART, LIST_OF(WORD, GCOV_FUNCTION),
+                        GCOV_SUMMARY, GCOV_PART, LIST_IF(GCOV3, WORD, GCOV_PATH),
+                        LIST_OF(WORD, GCOV_NAME), GCOV_PART, LIST_OF(WORD, GCOV_FUNCTION),
                         IF(TRAILER, OTHER, WORD), IF(TRAILER, OTHER, WORD), IF(TRAILER, OTHER, WORD),
                         IF(TRAILER, OPAQUE, REST), TAIL),
     [EXT_FILE] = SHAPE(START, LIST_OF(LONG, SECTION)),
@@ -68,12 +73,14 @@ static const struct element *const shapes[] = {
     [VTABLE_SITE] = SHAPE(LOCATION, LIST_OF(ULEB, TARGET)),
     [METADATA] = SHAPE(META(KEY)),
     [INLINEE_METADATA] = SHAPE(LOCATION, META(NAME)),
-    [GCOV_NAME] = SHAPE(FIELD(TEXT, GCOV_STRING)),
-    [GCOV_FUNCTION] = SHAPE(FIELD(HEAD, LONG), GCOV_BODY),
+    [GCOV_CUTOFF] = SHAPE(FIELD(CUTOFF, WORD), FIELD(SUMMARY, LONG), FIELD(SUMMARY, LONG)),
+    [GCOV_PATH] = SHAPE(FIELD(TEXT, GCOV_STRING)),
+    [GCOV_NAME] = SHAPE(FIELD(TEXT, GCOV_STRING), IF(GCOV3, FILE_INDEX, WORD)),
+    [GCOV_FUNCTION] = SHAPE(FIELD(HEAD, LONG), IF(GCOV3, TIMESTAMP, LONG), GCOV_BODY(KEY)),
     [GCOV_RECORD] = SHAPE(FIELD(GCOV_LOCATION, WORD), AHEAD(GCOV_TARGET), FIELD(SAMPLES, LONG),
                           BEHIND(GCOV_TARGET)),
     [GCOV_TARGET] = SHAPE(FIELD(OTHER, WORD), FIELD(NAME, LONG), FIELD(CALLS, LONG)),
-    [GCOV_INLINEE] = SHAPE(FIELD(GCOV_LOCATION, WORD), GCOV_BODY),
+    [GCOV_INLINEE] = SHAPE(FIELD(GCOV_LOCATION, WORD), GCOV_BODY(NAME)),
 };
 /* clang-format on */
 
@@ -147,15 +154,16 @@ static bool read_field(struct sprof42_mutator *m, struct input *in, struct node 
 /* Names start out different from one another, and no hash is 0. */
 static struct node fresh(struct element element, unsigned depth, size_t serial) {
     static const uint8_t letters[] = "abcdefghijklmnopqrstuvwxyz";
+    uint64_t value = element.role == HASH ? serial + 1 : element.role == FILE_INDEX ? NO_FILE : 0;
     return (struct node){.is = element,
                          .depth = depth,
-                         .value = element.role == HASH ? serial + 1 : 0,
+                         .value = value,
                          .bytes = letters + serial % 25,
                          .size = element.role == TEXT ? 2 : 0};
 }
 
 static struct node *push(struct sprof42_mutator *m, struct element element, unsigned depth) {
-    if (m->count == MAX_NODES)
+    if (m->count == m->max_nodes)
         return NULL;
     m->nodes[m->count] = fresh(element, depth, m->count);
     return &m->nodes[m->count++];
@@ -185,11 +193,11 @@ void tree_derive_traits(struct sprof42_mutator *m) {
     uint64_t version = m->nodes[2].value;
     m->traits &= TRAILER;
     if (file == RAW_FILE)
-        m->traits |= (version == 101 ? V101 : 0) | (version == 103 ? V103 : 0);
+        m->traits |= (version == 101 ? V101 : 0) | (version == 103 || version == 104 ? V103 : 0);
     else if (file == COMPACT_FILE)
         m->traits |= MD5;
     else if (file == GCOV_FILE)
-        m->traits |= version == 2 ? 0 : PADDED_STRINGS;
+        m->traits |= version == 3 ? GCOV3 : version == 2 ? 0 : PADDED_STRINGS;
     else
         derive_section_traits(m);
 }
@@ -247,7 +255,7 @@ static struct input input_of(const uint8_t *data, size_t size) {
 
 static bool inflate_payload(struct sprof42_mutator *m, struct input *in) {
     struct node size = {0};
-    uLongf plain = MAX_BYTES - m->stored;
+    uLongf plain = m->max_bytes - m->stored;
     for (int i = 0; i < 2; i++)
         if (!read_uleb(in, &size))
             return false;
@@ -316,16 +324,20 @@ bool tree_read(struct sprof42_mutator *m, const uint8_t *data, size_t size) {
     return parse_file(m, data, size, TRAILER) || parse_file(m, data, size, 0);
 }
 
-bool tree_add_item(struct sprof42_mutator *m, size_t list, size_t at) {
+bool tree_add_items(struct sprof42_mutator *m, size_t list, size_t at, size_t items) {
     enum shape shape = m->nodes[list].is.item;
     unsigned depth = m->nodes[list].depth + 1;
-    size_t count = 0;
-    if (shape == SECTION)
+    size_t width = 1, count = 0;
+    while (shapes[shape][width - 1].role != END)
+        width++;
+    if (shape == SECTION || items > m->max_nodes / width)
         return false;
-    m->spare[count++] = fresh((struct element){.role = ITEM, .item = shape}, depth, 0);
-    for (const struct element *element = shapes[shape]; element->role != END; element++)
-        m->spare[count++] = fresh(*element, depth + 1, m->count);
-    if (shape == GCOV_TARGET)
-        m->spare[1].value = GCOV_CALL_KIND;
+    while (items--) {
+        m->spare[count++] = fresh((struct element){.role = ITEM, .item = shape}, depth, 0);
+        for (const struct element *element = shapes[shape]; element->role != END; element++)
+            m->spare[count++] = fresh(*element, depth + 1, m->count);
+        if (shape == GCOV_TARGET)
+            m->spare[count - width + 1].value = GCOV_CALL_KIND;
+    }
     return tree_splice(m, at, at, count);
 }

@@ -6,11 +6,16 @@
 
 enum {
     GROWTH = 320, /* by which a string may grow at once: past a harness's limit on names */
+    MAX_REPEATED = 1 << 13, /* nodes that one repetition adds */
 };
 
 static bool is_field(const struct sprof42_mutator *m, const struct node *node) {
     return node->is.coding != NOTHING && node->is.coding != MAGIC &&
            (node->is.role == ZLIB_SIZE || tree_present(m, &node->is));
+}
+
+static bool is_index(const struct node *node) {
+    return node->is.role == NAME || node->is.role == KEY || node->is.role == FILE_INDEX;
 }
 
 static bool is_item(const struct sprof42_mutator *m, const struct node *node) {
@@ -55,16 +60,16 @@ static const struct node *peer_of(struct sprof42_mutator *m, const struct node *
 }
 
 static uint64_t new_value(struct sprof42_mutator *m, const struct node *node) {
-    static const uint64_t types[] = {0, 1, 2, 3, 4, 5, 6, 32, 33};
-    static const uint64_t gcov_versions[] = {1, 2, 0x3430372a};
+    static const uint64_t types[] = {0, 1, 2, 3, 4, 5, 6, 7, 32, 33};
+    static const uint64_t gcov_versions[] = {1, 2, 3, 0x3430372a};
     static const uint64_t discriminators[] = {0, 1, 256, 65536, 0x0b20001f, 0x17230027, UINT32_MAX};
     static const uint64_t cutoffs[] = {0, 500000, 999999, 1000000};
-    static const unsigned flag_bits[] = {0, 0, 1, 32, 32, 33, 33, 34, 36, 37};
+    static const unsigned flag_bits[] = {0, 0, 1, 32, 32, 33, 33, 34, 35, 36, 37};
     if (pick(m, 8) == 0)
         return pick_number(m, node->value);
     switch (node->is.role) {
     case VERSION:
-        return 101 + pick(m, 3);
+        return 101 + pick(m, 4);
     case GCOV_VERSION:
         return PICK(m, gcov_versions);
     case SECTION_TYPE:
@@ -77,6 +82,8 @@ static uint64_t new_value(struct sprof42_mutator *m, const struct node *node) {
         return PICK(m, discriminators);
     case GCOV_LOCATION:
         return pick_number(m, node->value >> 16) << 16 | (pick_number(m, 0) & UINT16_MAX);
+    case FILE_INDEX:
+        return pick(m, 4) ? pick(m, 4) : NO_FILE;
     case NAME:
     case KEY:
     case LINE:
@@ -97,7 +104,7 @@ static void change_bytes(struct sprof42_mutator *m, struct node *node) {
         return;
     }
     size_t size = node->size, capacity = size + GROWTH;
-    if (capacity > sizeof m->store - m->stored)
+    if (capacity > 2 * m->max_bytes - m->stored)
         return;
     uint8_t *bytes = memcpy(m->store + m->stored, node->bytes, size);
     m->stored += capacity;
@@ -124,7 +131,7 @@ static void change_field(struct sprof42_mutator *m) {
         node->padding = node->padding ? 0 : 1 + (unsigned)pick(m, 10);
     } else {
         node->value = new_value(m, node);
-        node->pinned = (node->is.role != NAME && node->is.role != KEY) || pick(m, 4) == 0;
+        node->pinned = !is_index(node) || pick(m, 4) == 0;
     }
 }
 
@@ -174,16 +181,18 @@ static void copy_item(struct sprof42_mutator *m, size_t item, bool move) {
  */
 static void repeat_item(struct sprof42_mutator *m, size_t item) {
     size_t end = tree_end(m, item), count = end - item;
-    memcpy(m->spare, m->nodes + item, count * sizeof *m->nodes);
     uint64_t copies = pick(m, 2U << pick(m, 8));
-    while (copies-- && tree_splice(m, end, end, count))
-        continue;
+    size_t added = 0;
+    for (; copies && added + count <= MAX_REPEATED && m->count + added + count <= m->max_nodes;
+         copies--, added += count)
+        memcpy(m->spare + added, m->nodes + item, count * sizeof *m->nodes);
+    tree_splice(m, end, end, added);
     keep_list(m, list_of(m, item));
 }
 
 static void add_item(struct sprof42_mutator *m, size_t list) {
     size_t at = place_in(m, list);
-    if (!tree_add_item(m, list, at))
+    if (!tree_add_items(m, list, at, 1))
         return;
     for (size_t i = at + 1, end = tree_end(m, at); i < end; i++)
         if (m->nodes[i].is.role >= NAME)
@@ -216,6 +225,8 @@ struct sprof42_mutator *sprof42_mutator_new(sprof42_byte_mutator *bytes) {
 }
 
 void sprof42_mutator_free(struct sprof42_mutator *mutator) {
+    if (mutator)
+        tree_release(mutator);
     free(mutator);
 }
 
@@ -232,7 +243,7 @@ static size_t mutate_file(struct sprof42_mutator *m, const uint8_t *data, size_t
 }
 
 static size_t deliver(const struct sprof42_mutator *m, size_t size, uint8_t *out, size_t capacity) {
-    if (size > capacity)
+    if (size > capacity || size > SPROF42_MUTATOR_MAX_SIZE)
         return 0;
     memcpy(out, m->output, size);
     return size;
@@ -240,6 +251,8 @@ static size_t deliver(const struct sprof42_mutator *m, size_t size, uint8_t *out
 
 size_t sprof42_mutate(struct sprof42_mutator *mutator, const uint8_t *data, size_t size,
                       uint8_t *out, size_t capacity, uint64_t seed) {
+    if (!tree_reserve(mutator, size))
+        return 0;
     mutator->random = scramble(seed);
     size_t from = 0, to = sprof42_pair_first(data, size);
     if (to < size && pick(mutator, 2)) {
@@ -248,7 +261,7 @@ size_t sprof42_mutate(struct sprof42_mutator *mutator, const uint8_t *data, size
     }
     size_t middle = mutate_file(mutator, data + from, to - from);
     size_t total = from + middle + size - to;
-    if (!middle || total > MAX_BYTES)
+    if (!middle || total > mutator->max_bytes)
         return 0;
     memmove(mutator->output + from, mutator->output, middle);
     memcpy(mutator->output, data, from);
@@ -258,7 +271,7 @@ size_t sprof42_mutate(struct sprof42_mutator *mutator, const uint8_t *data, size
 
 size_t sprof42_repair(struct sprof42_mutator *mutator, const uint8_t *data, size_t size,
                       uint8_t *out, size_t capacity) {
-    if (!tree_read(mutator, data, size))
+    if (!tree_reserve(mutator, size) || !tree_read(mutator, data, size))
         return 0;
     tree_repair(mutator, REPAIR_ALL);
     return deliver(mutator, tree_write(mutator), out, capacity);
@@ -278,7 +291,7 @@ size_t sprof42_shrink(struct sprof42_mutator *mutator, const uint8_t *data, size
                       uint8_t *out, size_t capacity, size_t nth) {
     /* Each item goes once with every repair and once with none, as a repair may cure the fault. */
     size_t item = 0, skip = nth / 2;
-    if (!tree_read(mutator, data, size))
+    if (!tree_reserve(mutator, size) || !tree_read(mutator, data, size))
         return 0;
     while (item < mutator->count && !(is_item(mutator, &mutator->nodes[item]) && skip-- == 0))
         item++;

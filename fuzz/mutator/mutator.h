@@ -23,6 +23,9 @@ static inline size_t sprof42_pair_first(const uint8_t *data, size_t size) {
     return size;
 }
 
+/* The largest file that the mutator takes or makes. */
+#define SPROF42_MUTATOR_MAX_SIZE ((size_t)4 << 20)
+
 struct sprof42_mutator;
 
 /* Changes data[0..size) in place, and returns the new size, at most `capacity`. */
@@ -33,8 +36,8 @@ struct sprof42_mutator *sprof42_mutator_new(sprof42_byte_mutator *bytes);
 void sprof42_mutator_free(struct sprof42_mutator *mutator);
 
 /* The next three write a file to `out`, which may be `data`, and return its size. They return 0,
- * and write nothing, if the input's structure is lost or the result is above `capacity` or 64 KiB.
- * Equal arguments give equal results. */
+ * and write nothing, if the input's structure is lost, if the result is above `capacity`, or if
+ * memory runs out. Equal arguments give equal results. */
 
 size_t sprof42_mutate(struct sprof42_mutator *mutator, const uint8_t *data, size_t size,
                       uint8_t *out, size_t capacity, uint64_t seed);

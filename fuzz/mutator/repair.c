@@ -21,56 +21,95 @@ static size_t table_size(const struct sprof42_mutator *m, enum shape entry) {
 static void repair_indices(struct sprof42_mutator *m) {
     size_t names = table_size(m, NAME_ENTRY) + table_size(m, GCOV_NAME);
     size_t keys = m->traits & CONTEXTS ? table_size(m, CONTEXT_ENTRY) : names;
+    size_t files = table_size(m, GCOV_PATH);
     for (struct node *node = m->nodes; node < m->nodes + m->count; node++) {
         size_t size = node->is.role == NAME ? names : node->is.role == KEY ? keys : 0;
-        if (size)
+        if (node->is.role == FILE_INDEX && node->value >= files)
+            set(node, NO_FILE);
+        else if (size && node->value >= size)
             set(node, node->value % size);
     }
 }
 
-/* The summary knows a context by the name in its last frame. */
-static uint64_t function_of(const struct sprof42_mutator *m, uint64_t key) {
-    size_t list = m->traits & CONTEXTS ? tree_find(m, 0, CONTEXT_ENTRY) : m->count;
-    if (list == m->count)
-        return key;
-    size_t entry = list + 1, end = tree_end(m, list);
-    for (; key && entry < end; key--)
-        entry = tree_end(m, entry);
-    return entry < end ? m->nodes[tree_end(m, entry) - 3].value : 0;
-}
+struct tallies {
+    struct tally *at;
+    size_t count;
+};
 
+/* Each of these has room for every node of one role, and together they fit m->tallies. */
 struct census {
-    size_t records, functions, excluded; /* m->tallies holds these, a third each */
+    struct tallies records, functions;
+    struct tallies excluded; /* the paths of the inlinees that the summary leaves out */
+    struct tallies contexts; /* for each, the name in its last frame as the key */
     uint64_t paths[2 * MAX_NESTING + 8];
 };
 
-enum {
-    THIRD = MAX_NODES / 3,
-};
-
-static void add_to(struct tally *tallies, size_t *count, uint64_t key, uint64_t amount) {
-    size_t i = 0;
-    while (i < *count && tallies[i].key != key)
-        i++;
-    if (i == THIRD)
-        return;
-    if (i == *count)
-        tallies[(*count)++] = (struct tally){key, 0};
-    uint64_t sum = tallies[i].count + amount;
-    tallies[i].count = sum < amount ? UINT64_MAX : sum;
+static void make_room(const struct sprof42_mutator *m, struct census *census) {
+    size_t nodes[ROLES] = {0};
+    for (size_t i = 0; i < m->count; i++)
+        nodes[m->nodes[i].is.role]++;
+    census->records = (struct tallies){m->tallies, 0};
+    census->functions = (struct tallies){census->records.at + nodes[SAMPLES], 0};
+    census->excluded = (struct tallies){census->functions.at + nodes[KEY], 0};
+    census->contexts = (struct tallies){census->excluded.at + nodes[ATTRIBUTES], 0};
+    census->paths[0] = 0;
 }
 
-static bool is_excluded(const struct sprof42_mutator *m, const struct census *census,
-                        uint64_t path) {
-    for (size_t i = 0; i < census->excluded; i++)
-        if (m->tallies[2 * THIRD + i].key == path)
-            return true;
-    return false;
+static void tally(struct tallies *tallies, uint64_t key, uint64_t count) {
+    tallies->at[tallies->count++] = (struct tally){key, count};
+}
+
+static int by_key(const void *a, const void *b) {
+    uint64_t left = ((const struct tally *)a)->key, right = ((const struct tally *)b)->key;
+    return (left > right) - (left < right);
+}
+
+static int by_falling_count(const void *a, const void *b) {
+    uint64_t left = ((const struct tally *)a)->count, right = ((const struct tally *)b)->count;
+    return (left < right) - (left > right);
+}
+
+/* Adds up the tallies that have one key, and puts the greatest first. */
+static void rank(struct tallies *tallies) {
+    qsort(tallies->at, tallies->count, sizeof *tallies->at, by_key);
+    size_t kept = 0;
+    for (size_t i = 0; i < tallies->count; i++) {
+        struct tally next = tallies->at[i];
+        if (kept == 0 || tallies->at[kept - 1].key != next.key) {
+            tallies->at[kept++] = next;
+        } else {
+            uint64_t *sum = &tallies->at[kept - 1].count;
+            *sum = *sum + next.count < next.count ? UINT64_MAX : *sum + next.count;
+        }
+    }
+    tallies->count = kept;
+    qsort(tallies->at, kept, sizeof *tallies->at, by_falling_count);
+}
+
+static void list_contexts(const struct sprof42_mutator *m, struct census *census) {
+    size_t list = m->traits & CONTEXTS ? tree_find(m, 0, CONTEXT_ENTRY) : m->count;
+    if (list == m->count)
+        return;
+    for (size_t entry = list + 1, end = tree_end(m, list); entry < end;) {
+        entry = tree_end(m, entry);
+        tally(&census->contexts, m->nodes[entry - 3].value, 0);
+    }
+}
+
+/* The summary knows a context by the name in its last frame. */
+static uint64_t function_of(const struct census *census, uint64_t key) {
+    return key < census->contexts.count ? census->contexts.at[key].key : key;
+}
+
+static bool is_excluded(const struct census *census, uint64_t path) {
+    return bsearch(&(struct tally){path, 0}, census->excluded.at, census->excluded.count,
+                   sizeof(struct tally), by_key) != NULL;
 }
 
 /* Visits a list of functions or of their metadata. A body's path is a hash of the names and
  * locations that lead to it, and is the same in both. */
-static void take_census(struct sprof42_mutator *m, struct census *census, size_t list) {
+static void take_census(const struct sprof42_mutator *m, struct census *census, size_t list) {
+    bool of_functions = m->nodes[list].is.item != METADATA;
     uint64_t head = 0;
     for (size_t i = list + 1, end = tree_end(m, list); i < end; i++) {
         const struct node *node = &m->nodes[i];
@@ -84,45 +123,50 @@ static void take_census(struct sprof42_mutator *m, struct census *census, size_t
         } else if (role == HEAD && tree_present(m, &node->is)) {
             head = node->value;
         } else if (role == KEY) {
-            *path = scramble(function_of(m, node->value) + 1);
-            if (m->nodes[list].is.item == FUNCTION)
-                add_to(m->tallies + THIRD, &census->functions, *path, head);
-        } else if (role == NAME || role == LINE || role == DISCRIMINATOR) {
+            *path = scramble(function_of(census, node->value) + 1);
+            if (of_functions)
+                tally(&census->functions, *path, head);
+        } else if (role == NAME || role == LINE || role == DISCRIMINATOR || role == GCOV_LOCATION) {
             *path = scramble(*path + node->value);
-            if (role == NAME && m->nodes[list].is.item == FUNCTION && is_excluded(m, census, *path))
+            if (role == NAME && of_functions && is_excluded(census, *path))
                 while (i + 1 < end && m->nodes[i + 1].depth >= node->depth)
                     i++;
         } else if (role == SAMPLES) {
-            add_to(m->tallies, &census->records, *path, node->value);
+            tally(&census->records, *path, node->value);
         } else if (role == ATTRIBUTES && level > 1 && node->value & COUNTED_IN_BASE &&
                    tree_present(m, &node->is)) {
-            add_to(m->tallies + 2 * THIRD, &census->excluded, *path, 0);
+            tally(&census->excluded, *path, 0);
         }
     }
 }
 
-static int by_falling_count(const void *a, const void *b) {
-    uint64_t left = ((const struct tally *)a)->count, right = ((const struct tally *)b)->count;
-    return (left < right) - (left > right);
+static void visit_lists(const struct sprof42_mutator *m, struct census *census, enum shape item) {
+    for (size_t i = tree_find(m, 0, item); i < m->count; i = tree_find(m, i + 1, item))
+        take_census(m, census, i);
 }
 
 static void repair_summary(struct sprof42_mutator *m) {
-    size_t cutoffs = tree_find(m, 0, CUTOFF_ENTRY);
-    if (cutoffs == m->count)
+    bool gcov = m->nodes[0].is.item == GCOV_FILE;
+    size_t cutoffs = tree_find(m, 0, gcov ? GCOV_CUTOFF : CUTOFF_ENTRY);
+    if (cutoffs == m->count || !tree_present(m, &m->nodes[cutoffs].is))
         return;
-    struct census census = {0};
-    static const enum shape lists[] = {METADATA, FUNCTION};
-    for (size_t l = 0; l < COUNT_OF(lists); l++)
-        for (size_t i = tree_find(m, 0, lists[l]); i < m->count; i = tree_find(m, i + 1, lists[l]))
-            take_census(m, &census, i);
-    struct tally *records = m->tallies, *functions = m->tallies + THIRD;
-    qsort(records, census.records, sizeof *records, by_falling_count);
-    qsort(functions, census.functions, sizeof *functions, by_falling_count);
+    struct census census;
+    make_room(m, &census);
+    list_contexts(m, &census);
+    visit_lists(m, &census, METADATA);
+    qsort(census.excluded.at, census.excluded.count, sizeof(struct tally), by_key);
+    visit_lists(m, &census, gcov ? GCOV_FUNCTION : FUNCTION);
+    rank(&census.records);
+    rank(&census.functions);
+
+    const struct tally *records = census.records.at;
+    size_t record_count = census.records.count, function_count = census.functions.count;
     uint64_t total = 0;
-    for (size_t i = 0; i < census.records; i++)
+    for (size_t i = 0; i < record_count; i++)
         total += records[i].count;
-    uint64_t fields[] = {total, census.records ? records->count : 0,
-                         census.functions ? functions->count : 0, census.records, census.functions};
+    uint64_t fields[] = {total, record_count ? records->count : 0,
+                         function_count ? census.functions.at->count : 0, record_count,
+                         function_count};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         set(&m->nodes[cutoffs - COUNT_OF(fields) + i], fields[i]);
 
@@ -131,8 +175,8 @@ static void repair_summary(struct sprof42_mutator *m) {
     for (size_t i = cutoffs + 1, end = tree_end(m, cutoffs); i < end; i = tree_end(m, i)) {
         uint64_t cutoff = m->nodes[i + 1].value;
         uint64_t want = total / MILLION * cutoff + total % MILLION * cutoff / MILLION;
-        while (seen < census.records && sum < want)
-            for (last = records[seen].count; seen < census.records && records[seen].count == last;)
+        while (seen < record_count && sum < want)
+            for (last = records[seen].count; seen < record_count && records[seen].count == last;)
                 sum += records[seen++].count;
         set(&m->nodes[i + 2], last);
         set(&m->nodes[i + 3], seen);
@@ -148,19 +192,19 @@ static bool holds_pinned(const struct sprof42_mutator *m, size_t index) {
 
 static void rebuild_offsets(struct sprof42_mutator *m, size_t table, size_t functions) {
     size_t count = 0;
-    for (size_t i = functions + 1, end = tree_end(m, functions); i < end; i = tree_end(m, i)) {
-        struct tally entry = {m->nodes[i + 2].value, m->nodes[i].at};
-        size_t at = count++;
-        for (; at && m->traits & CONTEXTS && m->tallies[at - 1].key > entry.key; at--)
-            m->tallies[at] = m->tallies[at - 1];
-        m->tallies[at] = entry;
+    for (size_t i = functions + 1, end = tree_end(m, functions); i < end; i = tree_end(m, i))
+        m->tallies[count++] = (struct tally){m->nodes[i + 2].value, m->nodes[i].at};
+    if (m->traits & CONTEXTS)
+        qsort(m->tallies, count, sizeof *m->tallies, by_key);
+    if (tree_items(m, table) != count) {
+        tree_splice(m, table + 1, tree_end(m, table), 0);
+        count = tree_add_items(m, table, table + 1, count) ? count : 0;
     }
-    tree_splice(m, table + 1, tree_end(m, table), 0);
-    for (size_t i = count; i-- && tree_add_item(m, table, table + 1);) {
-        m->nodes[table + 2].value = m->tallies[i].key;
-        m->nodes[table + 3].value = m->tallies[i].count;
+    for (size_t i = 0, entry = table + 1; i < count; i++, entry = tree_end(m, entry)) {
+        m->nodes[entry + 1].value = m->tallies[i].key;
+        m->nodes[entry + 2].value = m->tallies[i].count;
     }
-    m->nodes[table].value = tree_items(m, table);
+    m->nodes[table].value = count;
 }
 
 static size_t nth_list(const struct sprof42_mutator *m, enum shape item, size_t nth) {
@@ -180,15 +224,19 @@ static void repair_offsets(struct sprof42_mutator *m) {
     }
 }
 
-/* The names' length is counted as if they were padded, also where they are not. */
+/* Names are counted as if they were padded, also where they are not. What version 3 adds to the
+ * two parts is not counted. */
 static void repair_gcov_length(struct sprof42_mutator *m, size_t length) {
-    size_t list = length + 1, end = tree_end(m, list);
+    size_t list = length + 1;
     uint64_t words = 1;
-    if (m->nodes[list].is.item == GCOV_FUNCTION)
-        words = (m->nodes[end].at - m->nodes[list].at) / 4;
-    else
-        for (size_t i = list + 2; i < end; i += 2)
-            words += 2 + m->nodes[i].size / 4;
+    if (m->nodes[list].is.item == GCOV_FUNCTION) {
+        size_t timestamps = m->traits & GCOV3 ? tree_items(m, list) : 0;
+        words = (m->nodes[tree_end(m, list)].at - m->nodes[list].at) / 4 - 2 * timestamps;
+    } else {
+        list = tree_find(m, list, GCOV_NAME);
+        for (size_t i = list + 1, end = tree_end(m, list); i < end; i = tree_end(m, i))
+            words += 2 + m->nodes[i + 1].size / 4;
+    }
     set(&m->nodes[length], words);
 }
 

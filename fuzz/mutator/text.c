@@ -17,7 +17,7 @@ struct text {
 
 static size_t replace(struct text text, struct span old, const void *bytes, size_t size) {
     size_t total = text.size - (old.to - old.from) + size;
-    if (total > MAX_BYTES)
+    if (total > text.m->max_bytes)
         return 0;
     memcpy(text.m->output, text.data, old.from);
     memcpy(text.m->output + old.from, bytes, size);

@@ -1,7 +1,44 @@
-/* Moving about in the tree, and random choices. */
+/* The tree's memory, moving about in the tree, and random choices. */
 #include "mutator/tree.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+enum {
+    BASE_BYTES = 1 << 16,
+    BYTES_PER_INPUT_BYTE = 32, /* for inflating; pages that are never touched cost nothing */
+    BYTES_PER_NODE = 8,
+};
+
+void tree_release(struct sprof42_mutator *m) {
+    free(m->nodes);
+    free(m->spare);
+    free(m->tallies);
+    free(m->store);
+}
+
+bool tree_reserve(struct sprof42_mutator *m, size_t size) {
+    if (size > SPROF42_MUTATOR_MAX_SIZE)
+        return false;
+    m->max_bytes = BASE_BYTES + BYTES_PER_INPUT_BYTE * size;
+    m->max_nodes = m->max_bytes / BYTES_PER_NODE;
+    if (m->max_bytes <= m->allocated_bytes)
+        return true;
+
+    tree_release(m);
+    size_t bytes = m->max_bytes + m->max_bytes / 4, nodes = bytes / BYTES_PER_NODE;
+    m->nodes = malloc(nodes * sizeof *m->nodes);
+    m->spare = malloc(nodes * sizeof *m->spare);
+    m->tallies = malloc(nodes * sizeof *m->tallies);
+    m->store = malloc(5 * bytes);
+    m->allocated_bytes = m->nodes && m->spare && m->tallies && m->store ? bytes : 0;
+    if (!m->allocated_bytes)
+        return false;
+    m->payload = m->store + 2 * bytes;
+    m->packed = m->payload + bytes;
+    m->output = m->packed + bytes;
+    return true;
+}
 
 uint64_t scramble(uint64_t value) {
     value = (value ^ value >> 31) * 0xd6e8feb86659fd93U;
@@ -68,6 +105,8 @@ const char *pick_name(struct sprof42_mutator *m) {
         "\xe2\x80\x8b",
         "a.__uniq.1",
         "adcg",
+        "a.c",
+        "d/a.c",
         "15822663052811949562",
     };
     return PICK(m, names);
@@ -110,7 +149,7 @@ struct node *tree_count_of(struct sprof42_mutator *m, size_t list) {
 }
 
 bool tree_splice(struct sprof42_mutator *m, size_t from, size_t to, size_t count) {
-    if (m->count - (to - from) + count > MAX_NODES)
+    if (m->count - (to - from) + count > m->max_nodes)
         return false;
     memmove(m->nodes + from + count, m->nodes + to, (m->count - to) * sizeof *m->nodes);
     memcpy(m->nodes + from, m->spare, count * sizeof *m->nodes);

@@ -7,10 +7,9 @@
 #include <stdbool.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define NO_FILE UINT32_MAX /* the file index of a name without a file */
 
 enum {
-    MAX_BYTES = 1 << 16,
-    MAX_NODES = 1 << 13,
     MAX_NESTING = 160,
 };
 
@@ -41,10 +40,12 @@ enum role {
     TEXT,
     HASH,
     NAME,
+    FILE_INDEX,
     KEY, /* a name, or with contexts a context */
     LINE,
     DISCRIMINATOR,
     HEAD,
+    TIMESTAMP,
     TOTAL,
     SAMPLES,
     CALLS,
@@ -66,7 +67,7 @@ enum role {
  * so that changing a version or a flag brings in the fields that go with it. */
 enum trait {
     V101 = 1 << 0,
-    V103 = 1 << 1,
+    V103 = 1 << 1, /* and 104 */
     MD5 = 1 << 2,
     FIXED_MD5 = 1 << 3,
     CONTEXTS = 1 << 4,
@@ -76,7 +77,8 @@ enum trait {
     NESTED_METADATA = 1 << 8,
     PADDED_STRINGS = 1 << 9,
     TRAILER = 1 << 10, /* the offset table of a compact file; GCC's modules and working set */
-    NEVER = 1 << 11,
+    GCOV3 = 1 << 11,
+    NEVER = 1 << 12,
 };
 
 enum shape {
@@ -107,6 +109,8 @@ enum shape {
     VTABLE_SITE,
     METADATA,
     INLINEE_METADATA,
+    GCOV_CUTOFF,
+    GCOV_PATH,
     GCOV_NAME,
     GCOV_FUNCTION,
     GCOV_RECORD,
@@ -134,18 +138,22 @@ struct node {
     size_t at; /* offset within the file or the payload; set by tree_measure() */
 };
 
+struct tally {
+    uint64_t key, count;
+};
+
 struct sprof42_mutator {
     sprof42_byte_mutator *change_bytes;
     uint64_t random;
     unsigned traits;
     size_t count, stored;
-    struct node nodes[MAX_NODES];
-    struct node spare[MAX_NODES];
-    struct tally {
-        uint64_t key, count;
-    } tallies[MAX_NODES];
-    uint8_t store[2 * MAX_BYTES]; /* inflated payloads and changed strings */
-    uint8_t payload[MAX_BYTES], output[MAX_BYTES];
+
+    /* The limits follow from the input's size alone. The arrays may be larger. */
+    size_t max_bytes, max_nodes, allocated_bytes;
+    struct node *nodes, *spare;         /* max_nodes each */
+    struct tally *tallies;              /* max_nodes */
+    uint8_t *store;                     /* 2 * max_bytes: inflated payloads and changed strings */
+    uint8_t *payload, *packed, *output; /* max_bytes each */
 };
 
 /* ---- grammar.c ---- */
@@ -153,12 +161,16 @@ struct sprof42_mutator {
 bool has_magic(const uint8_t *data, size_t size);
 /* The tree points into `data`. */
 bool tree_read(struct sprof42_mutator *m, const uint8_t *data, size_t size);
-/* Puts a new item, with zero values and empty lists, at `at` in the list at `list`. */
-bool tree_add_item(struct sprof42_mutator *m, size_t list, size_t at);
+/* Puts `items` new items, with zero values and empty lists, at `at` in the list at `list`. */
+bool tree_add_items(struct sprof42_mutator *m, size_t list, size_t at, size_t items);
 /* Brings m->traits into line with the version and the section table. */
 void tree_derive_traits(struct sprof42_mutator *m);
 
 /* ---- tree.c ---- */
+
+/* Sets the limits for an input of that size. False if it is too large, or memory runs out. */
+bool tree_reserve(struct sprof42_mutator *m, size_t size);
+void tree_release(struct sprof42_mutator *m);
 
 uint64_t scramble(uint64_t value);
 uint64_t pick(struct sprof42_mutator *m, uint64_t below);

@@ -75,20 +75,24 @@ void tree_measure(struct sprof42_mutator *m) {
 }
 
 /* The two ZLIB_SIZE nodes hold the amount by which to be wrong, which is mostly 0. */
-static bool put_compressed(struct output *out, struct output plain, const struct node *sizes) {
-    uint8_t packed[MAX_BYTES];
+static bool put_compressed(struct sprof42_mutator *m, struct output *out, struct output plain,
+                           const struct node *sizes) {
     z_stream stream = {.next_in = plain.bytes,
                        .avail_in = (uInt)plain.size,
-                       .next_out = packed,
-                       .avail_out = sizeof packed};
-    /* The smallest window and tables: setting up large ones would take most of the time. */
-    if (deflateInit2(&stream, 1, Z_DEFLATED, 9, 1, Z_DEFAULT_STRATEGY) != Z_OK)
+                       .next_out = m->packed,
+                       .avail_out = (uInt)m->max_bytes};
+    /* For a small payload, setting up zlib's usual window and tables would take most of the time.
+     */
+    bool small = plain.size < 1 << 14;
+    int status = small ? deflateInit2(&stream, 1, Z_DEFLATED, 9, 1, Z_DEFAULT_STRATEGY)
+                       : deflateInit(&stream, Z_DEFAULT_COMPRESSION);
+    if (status != Z_OK)
         return false;
     bool whole = deflate(&stream, Z_FINISH) == Z_STREAM_END;
     deflateEnd(&stream);
     put_uleb(out, plain.size + sizes[0].value, sizes[0].padding);
     put_uleb(out, stream.total_out + sizes[1].value, sizes[1].padding);
-    put_bytes(out, packed, stream.total_out);
+    put_bytes(out, m->packed, stream.total_out);
     return whole;
 }
 
@@ -103,14 +107,14 @@ enum {
 
 static bool put_section(struct sprof42_mutator *m, struct output *out, size_t section) {
     struct node *entry = &m->nodes[section];
-    struct output plain = {m->payload, 0, sizeof m->payload};
+    struct output plain = {m->payload, 0, m->max_bytes};
     size_t start = out->size;
     put_nodes(m, &plain, section + PAYLOAD_NODE + 1, tree_end(m, section));
     if (plain.size > plain.capacity)
         return false;
     if (!(entry[FLAGS_NODE].value & 1) || plain.size == 0)
         put_bytes(out, plain.bytes, plain.size);
-    else if (!put_compressed(out, plain, &entry[ZLIB_NODES]))
+    else if (!put_compressed(m, out, plain, &entry[ZLIB_NODES]))
         return false;
     if (!entry[OFFSET_NODE].pinned)
         entry[OFFSET_NODE].value = start;
@@ -120,7 +124,7 @@ static bool put_section(struct sprof42_mutator *m, struct output *out, size_t se
 }
 
 size_t tree_write(struct sprof42_mutator *m) {
-    struct output out = {m->output, 0, sizeof m->output};
+    struct output out = {m->output, 0, m->max_bytes};
     put_nodes(m, &out, 0, m->count);
 
     /* Payloads keep the order that their bytes had, an empty one first among equals. */
@@ -139,6 +143,6 @@ size_t tree_write(struct sprof42_mutator *m) {
         if (!put_section(m, &out, m->tallies[i].count))
             return 0;
     if (sections)
-        put_nodes(m, &(struct output){m->output, 0, sizeof m->output}, 0, m->count);
+        put_nodes(m, &(struct output){m->output, 0, m->max_bytes}, 0, m->count);
     return out.size <= out.capacity ? out.size : 0;
 }
