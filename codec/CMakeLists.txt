@@ -4,7 +4,7 @@ find_path(SPROF42_XXHASH_INCLUDE xxhash.h REQUIRED)
 option(SPROF42_RULE_SWITCH "Let SPROF42_RULE_OFF switch off a rule (for ci/rule-switch only)" OFF)
 option(SPROF42_UNITY "Build the codec as one translation unit" ON)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.c model/*.c formats/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.c model/*.c formats/*.c)
 add_library(sprof42_objects OBJECT ${sources})
 target_include_directories(sprof42_objects PRIVATE . include)
 target_include_directories(sprof42_objects SYSTEM PRIVATE ${SPROF42_XXHASH_INCLUDE})

@@ -1,4 +1,4 @@
-/* The only code that touches the bytes of a binary file. A cursor's first failure sticks and
+/* Reads the fields of a binary file, and never past its end. A cursor's first failure sticks and
  * empties it, and later reads give 0, so a reader checks once, before it uses what it has read. */
 #ifndef SPROF42_CURSOR_H
 #define SPROF42_CURSOR_H
@@ -13,6 +13,7 @@ struct cursor {
     uint32_t section; /* its table entry, or NONE */
     uint32_t unit;    /* of its places */
     uint32_t depth;   /* of inlining, for the trace */
+    size_t flaws; /* how many fields so far could be read, but had a value that cannot be used */
     bool failed;
     bool tracing;
     bool rereading; /* these bytes were judged and traced before */
@@ -51,6 +52,21 @@ static inline size_t cursor_left(const struct cursor *c) {
 
 static inline struct place cursor_place(const struct cursor *c, const uint8_t *at) {
     return (struct place){(uint64_t)(at - c->base), c->unit};
+}
+
+/* The start of something that takes several fields, such as a function or a context. */
+struct item {
+    struct place place;
+    size_t flaws_before;
+};
+
+static inline struct item cursor_item(const struct cursor *c) {
+    return (struct item){cursor_place(c, c->pos), c->flaws};
+}
+
+/* Whether every field from the item's start to the position can be used. */
+static inline bool cursor_item_whole(const struct cursor *c, struct item item) {
+    return cursor_ok(c) && c->flaws == item.flaws_before;
 }
 
 /* Takes a ULEB128 number of up to 8 bytes that breaks no rule, as nearly all are. */

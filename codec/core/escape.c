@@ -31,8 +31,7 @@ static size_t printable_length(const uint8_t *bytes, size_t size) {
     return code < smallest[length] || is_invisible(code) ? 0 : length;
 }
 
-size_t printable_prefix(const char *bytes, size_t size) {
-
+size_t sprof42_printable_prefix(const char *bytes, size_t size) {
     size_t at = 0;
     /* Eight bytes at a time while all are from 0x20 to 0x7e; the last eight overlap. */
     for (size_t next; size >= 8 && at < size; at = next + 8) {

@@ -10,7 +10,5 @@ struct shown {
 };
 
 INTERNAL struct shown show_bytes(const void *bytes, size_t size);
-/* The length of the longest prefix that is printable UTF-8. */
-INTERNAL size_t printable_prefix(const char *bytes, size_t size);
 
 #endif

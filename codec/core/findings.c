@@ -71,51 +71,87 @@ static void deliver(const struct findings *f, enum rule rule, const struct held_
     f->options.on_finding(f->options.context, &finding);
 }
 
-void report(struct findings *f, enum rule rule, struct place place, const char *format, ...) {
-#ifdef SPROF42_RULE_SWITCH /* a build for ci/rule-switch, which proves that every rule is tested   \
-                            */
+static bool is_switched_off(enum rule rule) {
+#ifdef SPROF42_RULE_SWITCH /* a build for ci/rule-switch, which proves that each rule is tested */
     const char *off = getenv("SPROF42_RULE_OFF");
-    if (off && sprof42_rule_find(off) == sprof42_rule_at(rule))
-        return;
+    return off && sprof42_rule_find(off) == sprof42_rule_at(rule);
+#else
+    (void)rule;
+    return false;
 #endif
+}
+
+static bool is_delivered(const struct findings *f, enum rule rule) {
+    return f->options.on_finding && !(f->muted >> sprof42_rule_at(rule)->rule_class & 1);
+}
+
+bool findings_count(struct findings *f, enum rule rule) {
     /* After a failed allocation the state is incomplete, and nothing said of it would be true. */
-    if (f->memory->failed)
-        return;
-    uint64_t earlier = f->counts[rule]++, limit = unfolded_limit(f, rule);
-    if (earlier > limit || !f->options.on_finding ||
-        f->muted >> sprof42_rule_at(rule)->rule_class & 1)
-        return;
-    struct held_finding finding = {.place = place};
+    if (f->memory->failed || is_switched_off(rule))
+        return false;
+    uint64_t earlier = f->counts[rule]++;
+    return earlier <= unfolded_limit(f, rule) && is_delivered(f, rule);
+}
+
+static void __attribute__((format(printf, 4, 0)))
+word_finding(const struct findings *f, struct held_finding *out, struct place place,
+             const char *format, va_list arguments) {
+    out->place = place;
+    vsnprintf(out->message, sizeof out->message, format, arguments);
+    out->function[0] = '\0';
+    if (f->subject)
+        f->describe(f->subject, out->function);
+}
+
+static struct held_finding *hold_finding(struct findings *f, const struct held_finding *finding) {
+    struct held_finding *copy = memory_resize(f->memory, NULL, 0, sizeof *copy);
+    if (copy)
+        *copy = *finding;
+    return copy;
+}
+
+void findings_word(struct findings *f, enum rule rule, struct place place, const char *format,
+                   ...) {
+    struct held_finding finding;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(finding.message, sizeof finding.message, format, arguments);
+    word_finding(f, &finding, place, format, arguments);
     va_end(arguments);
-    if (f->subject)
-        f->describe(f->subject, finding.function);
-    if (earlier < limit) {
+    if (f->counts[rule] <= unfolded_limit(f, rule))
         deliver(f, rule, &finding, 1);
+    else
+        f->held[rule] = hold_finding(f, &finding);
+}
+
+void suspicion_word(struct findings *f, struct suspicion *s, struct place place, const char *format,
+                    ...) {
+    if (f->memory->failed || !f->options.on_finding)
         return;
-    }
-    f->held[rule] = memory_resize(f->memory, NULL, 0, sizeof finding);
-    if (f->held[rule])
-        *f->held[rule] = finding;
+    struct held_finding finding;
+    va_list arguments;
+    va_start(arguments, format);
+    word_finding(f, &finding, place, format, arguments);
+    va_end(arguments);
+    s->first = hold_finding(f, &finding);
 }
 
-static void drop_held(struct findings *f, enum rule rule) {
-    memory_free(f->memory, f->held[rule], sizeof *f->held[rule]);
-    f->held[rule] = NULL;
-}
-
-void findings_retract(struct findings *f, enum rule rule) {
-    drop_held(f, rule);
-    f->counts[rule] = 0;
+void suspicion_settle(struct findings *f, struct suspicion *s, enum rule rule, bool confirmed) {
+    confirmed = confirmed && !is_switched_off(rule);
+    if (confirmed)
+        f->counts[rule] = s->count;
+    if (confirmed && is_delivered(f, rule))
+        f->held[rule] = s->first;
+    else
+        memory_free(f->memory, s->first, sizeof *s->first);
+    s->first = NULL;
 }
 
 void findings_close(struct findings *f) {
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
         if (f->held[rule] && !f->memory->failed)
             deliver(f, rule, f->held[rule], f->counts[rule] - unfolded_limit(f, rule));
-        drop_held(f, rule);
+        memory_free(f->memory, f->held[rule], sizeof *f->held[rule]);
+        f->held[rule] = NULL;
     }
 }
 
@@ -129,7 +165,7 @@ static enum sprof42_status rule_status(enum rule id, enum sprof42_tolerance tole
         return lossy || (tolerance == SPROF42_REPAIR && rule->repairable) ? SPROF42_OK
                                                                           : SPROF42_INVALID;
     case SPROF42_CLASS_UNSUPPORTED:
-        return id >= RULE_LIMIT_INPUT ? SPROF42_LIMIT : SPROF42_UNSUPPORTED;
+        return rule_is_limit(id) ? SPROF42_LIMIT : SPROF42_UNSUPPORTED;
     case SPROF42_CLASS_LOSS:
         return lossy && rule->repairable ? SPROF42_OK : SPROF42_REFUSED;
     default:

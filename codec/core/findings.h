@@ -20,6 +20,21 @@ struct place {
 
 #define NO_PLACE ((struct place){UINT64_MAX, 0})
 
+static inline struct place file_place(uint64_t offset) {
+    return (struct place){offset, 0};
+}
+
+static inline struct place text_place(uint32_t line, uint64_t column) {
+    return (struct place){column, line};
+}
+
+/* Evidence for a ONCE rule that only the whole file can settle: how often it was seen, and the
+ * words for the first time. It is no finding until suspicion_settle() makes it one. */
+struct suspicion {
+    uint64_t count;
+    struct held_finding *first;
+};
+
 struct findings {
     struct sprof42_options options; /* with the defaults filled in */
     struct memory *memory;
@@ -37,10 +52,24 @@ INTERNAL struct sprof42_options options_resolve(const struct sprof42_options *gi
 INTERNAL struct sprof42_options options_quiet(const struct sprof42_options *resolved);
 INTERNAL void findings_init(struct findings *f, const struct sprof42_options *resolved,
                             struct memory *m);
-INTERNAL void report(struct findings *f, enum rule rule, struct place place, const char *format,
-                     ...) PRINTF_LIKE(4);
-/* Takes back all occurrences of a ONCE rule, when the whole file shows that it does not apply. */
-INTERNAL void findings_retract(struct findings *f, enum rule rule);
+
+/* report(f, rule, place, format, ...) counts an occurrence of a rule. The place and the message's
+ * arguments are evaluated only if the caller will see them, so a folded repeat costs little. */
+#define report(f, rule, ...)                                                                       \
+    (findings_count(f, rule) ? findings_word(f, rule, __VA_ARGS__) : (void)0)
+INTERNAL bool findings_count(struct findings *f, enum rule rule);
+INTERNAL void findings_word(struct findings *f, enum rule rule, struct place place,
+                            const char *format, ...) PRINTF_LIKE(4);
+
+/* suspect(f, suspicion, place, format, ...) adds to a suspicion in the same way. */
+#define suspect(f, suspicion, ...)                                                                 \
+    ((suspicion)->count++ == 0 ? suspicion_word(f, suspicion, __VA_ARGS__) : (void)0)
+INTERNAL void suspicion_word(struct findings *f, struct suspicion *s, struct place place,
+                             const char *format, ...) PRINTF_LIKE(4);
+/* Makes the suspicion a finding of the rule if it is `confirmed`, and otherwise frees it. */
+INTERNAL void suspicion_settle(struct findings *f, struct suspicion *s, enum rule rule,
+                               bool confirmed);
+
 /* Delivers what was folded, and frees it. */
 INTERNAL void findings_close(struct findings *f);
 /* The result, if what the tolerance allows is let through. */

@@ -43,6 +43,12 @@ static inline void output_text(struct output *o, const char *text) {
     output_bytes(o, text, strlen(text));
 }
 
+/* A real name and the NUL that ends it. */
+static inline void output_string(struct output *o, struct sprof42_name name) {
+    output_bytes(o, name.text, name.size);
+    output_byte(o, '\0');
+}
+
 HOT void output_uleb(struct output *o, uint64_t value) {
     if (!output_room(o, MAX_ULEB_BYTES))
         return;

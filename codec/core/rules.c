@@ -3,6 +3,7 @@
 /* The vocabulary of rules.def. */
 #define REPAIRABLE 1
 #define ONCE 2
+#define LIMIT 4
 #define UNKNOWN (1U << SPROF42_FORMAT_UNKNOWN)
 #define TEXT (1U << SPROF42_TEXT)
 #define RAW (1U << SPROF42_RAW101 | 1U << SPROF42_RAW102 | 1U << SPROF42_RAW103)
@@ -25,13 +26,18 @@ static const struct sprof42_rule rule_table[] = {
 #undef RULE
 };
 
-bool rule_is_once(enum rule rule) {
-    static const bool once[] = {
-#define RULE(name, id, kind, flags, ...) (flags) & ONCE,
+static const uint8_t rule_flags[] = {
+#define RULE(name, id, kind, flags, ...) flags,
 #include "core/rules.def"
 #undef RULE
-    };
-    return once[rule];
+};
+
+bool rule_is_once(enum rule rule) {
+    return rule_flags[rule] & ONCE;
+}
+
+bool rule_is_limit(enum rule rule) {
+    return rule_flags[rule] & LIMIT;
 }
 
 const struct sprof42_rule *sprof42_rule_at(size_t index) {

@@ -12,5 +12,7 @@ enum rule {
 
 /* Whether all occurrences make one finding, delivered when the file has been read. */
 INTERNAL bool rule_is_once(enum rule rule);
+/* Whether the rule gives SPROF42_LIMIT. */
+INTERNAL bool rule_is_limit(enum rule rule);
 
 #endif

@@ -1,94 +1,102 @@
-/* Tells the format from the content, and calls a file that is something else by its name. */
-#include "formats/decoder.h"
-#include "formats/gcov.h"
-#include "formats/text.h"
+#include "formats/detect.h"
+
+#include "formats/formats.h"
+#include "formats/gcc/gcc.h"
+#include "formats/shared/magic.h"
+#include "formats/text/text.h"
+
+#include <stdio.h>
 
 enum {
     LINES_TO_SNIFF = 20
 };
 
-/* The magic's number if the file starts with it, padded or not; otherwise 0. */
-static uint64_t sprof42_magic_of(const uint8_t *data, size_t size) {
-    uint64_t value = 0;
-    for (size_t i = 0; i < 9 && i < size && (i == 0 || data[i - 1] >= 0x80); i++)
-        value |= (uint64_t)(data[i] & 0x7f) << 7 * i;
-    return value >> 8 == MAGIC(0) >> 8 ? value : 0;
+/* "101, 102 or 103" */
+static struct shown show_versions(const struct family *family) {
+    struct shown shown = {""};
+    size_t left = 0;
+    for (size_t i = 0; format_at(i); i++)
+        left += format_at(i)->family == family;
+    for (enum sprof42_format id = 0; left > 0; id++) {
+        const struct format *format = format_of(id);
+        if (!format || format->family != family)
+            continue;
+        left--;
+        const char *after = left > 1 ? ", " : left == 1 ? " or " : "";
+        size_t used = strlen(shown.text), room = sizeof shown.text - used;
+        if (format->version_name)
+            snprintf(shown.text + used, room, "%s%s", format->version_name, after);
+        else
+            snprintf(shown.text + used, room, "%" PRIu32 "%s", format->version, after);
+    }
+    return shown;
 }
 
-bool detect_llvm_binary(const uint8_t *data, size_t size) {
-    return sprof42_magic_of(data, size) != 0;
+static void report_version(struct decoder *d, const struct family *family, struct place place) {
+    report(&d->findings, RULE_FILE_VERSION, place,
+           "%s version %" PRIu64 " is not supported, expected %s", family->title, d->info.version,
+           show_versions(family).text);
 }
 
 /* Reads the start of a file whose reader will not be run, so that it is judged and traced. */
-static void reject_version(struct decoder *d, uint64_t format_byte) {
+static void reject_llvm_header(struct decoder *d, uint64_t magic) {
     struct cursor c = cursor_over(&d->findings, d->data, d->size);
-    const char *family = format_byte == RAW_BYTE       ? "raw binary"
-                         : format_byte == COMPACT_BYTE ? "compact binary"
-                         : format_byte == EXT_BYTE     ? "extensible binary"
-                                                       : NULL;
+    const struct family *family = family_with_magic(magic);
     cursor_uleb(&c, "magic");
     if (!family) {
-        report(&d->findings, RULE_FILE_VERSION, cursor_place(&c, c.base),
+        report(&d->findings, RULE_FILE_VERSION, file_place(0),
                "format byte 0x%02" PRIx64 " is not supported, expected 0xff, 0x02 or 0x04",
-               format_byte);
+               magic & 0xff);
         return;
     }
     struct place place = cursor_place(&c, c.pos);
     d->info.version = cursor_uleb(&c, "version");
     if (cursor_ok(&c))
-        report(&d->findings, RULE_FILE_VERSION, place,
-               "%s version %" PRIu64 " is not supported, expected %s", family, d->info.version,
-               format_byte == RAW_BYTE ? "101, 102 or 103" : "103");
+        report_version(d, family, place);
 }
 
-static void detect_sprof42(struct decoder *d, uint64_t magic) {
+static const struct format *detect_llvm(struct decoder *d, uint64_t magic) {
     struct findings quiet;
     findings_init(&quiet, &(struct sprof42_options){0}, d->memory);
     struct cursor c = cursor_over(&quiet, d->data, d->size);
     bool sound = cursor_uleb(&c, "magic") == magic;
     uint64_t version = cursor_uleb(&c, "version");
     if (cursor_ok(&c) && !sound) {
-        report(&d->findings, RULE_FILE_FORMAT, (struct place){0, 0},
+        report(&d->findings, RULE_FILE_FORMAT, file_place(0),
                "the magic has bit 63 set, expected it clear");
-        return;
+        return NULL;
     }
     d->info.version = version;
-    if (magic == MAGIC(RAW_BYTE) && version >= 101 && version <= 103)
-        d->info.format = (enum sprof42_format)(SPROF42_RAW101 + (version - 101));
-    else if (magic == MAGIC(COMPACT_BYTE) && version == 103)
-        d->info.format = SPROF42_COMPACT;
-    else if (magic == MAGIC(EXT_BYTE) && version == 103)
-        d->info.format = SPROF42_EXT103;
-    else
-        reject_version(d, magic & 0xff);
+    const struct format *format = format_with_version(family_with_magic(magic), version);
+    if (!format)
+        reject_llvm_header(d, magic);
+    return format;
 }
 
-static void detect_gcov(struct decoder *d) {
-    const uint8_t *word = d->data + 4;
-    d->info.format = d->size < 8                    ? SPROF42_FORMAT_UNKNOWN
-                     : !memcmp(word, "*704", 4)     ? SPROF42_GCOV704
-                     : !memcmp(word, "\1\0\0\0", 4) ? SPROF42_GCOV1
-                     : !memcmp(word, "\2\0\0\0", 4) ? SPROF42_GCOV2
-                                                    : SPROF42_FORMAT_UNKNOWN;
-    if (d->info.format != SPROF42_FORMAT_UNKNOWN)
-        return;
+/* The file starts with GCC's magic, in either byte order. */
+static const struct format *detect_gcc(struct decoder *d) {
+    const struct family *family = family_with_magic(GCOV_MAGIC);
+    const struct format *format =
+        d->size < 8 ? NULL : format_with_version(family, load_u64le(d->data) >> 32);
+    if (format)
+        return format;
     struct cursor c = cursor_over(&d->findings, d->data, d->size);
     bool little_endian = cursor_u32(&c, "magic") == GCOV_MAGIC;
     uint32_t version = cursor_u32(&c, "version");
     if (!cursor_ok(&c))
-        return;
+        return NULL;
     /* A compiler's own data has its release there, such as "B22*". */
-    if (little_endian && is_digit((char)word[1]) && is_digit((char)word[2])) {
-        report(&d->findings, RULE_FILE_FORMAT, (struct place){0, 0},
+    if (little_endian && is_digit((char)(version >> 8)) && is_digit((char)(version >> 16))) {
+        report(&d->findings, RULE_FILE_FORMAT, file_place(0),
                "this is GCC coverage or instrumentation data (.gcda), not a sample profile");
     } else if (little_endian) {
         d->info.version = version;
-        report(&d->findings, RULE_FILE_VERSION, (struct place){4, 0},
-               "GCC AutoFDO version %" PRIu32 " is not supported, expected *704, 1 or 2", version);
+        report_version(d, family, file_place(family->version_offset));
     } else {
-        report(&d->findings, RULE_FILE_VERSION, (struct place){0, 0},
+        report(&d->findings, RULE_FILE_VERSION, file_place(0),
                "big-endian GCC data is not supported, expected little-endian");
     }
+    return NULL;
 }
 
 static const char *foreign_kind(const uint8_t *data, size_t size) {
@@ -142,28 +150,28 @@ static bool is_cut_magic(const uint8_t *data, size_t size) {
     return false;
 }
 
-void detect(struct decoder *d) {
+const struct format *detect(struct decoder *d) {
     const char *text = (const char *)d->data;
-    uint64_t magic = sprof42_magic_of(d->data, d->size);
-    const char *foreign = NULL;
-    if (magic) {
-        detect_sprof42(d, magic);
-    } else if (text_starts_with_header(text, d->size)) {
-        d->info.format = SPROF42_TEXT;
-    } else if (has_prefix(text, d->size, "adcg") || has_prefix(text, d->size, "gcda")) {
-        detect_gcov(d);
-    } else if (is_cut_magic(d->data, d->size)) {
-        reject_version(d, RAW_BYTE); /* which finds it truncated */
-    } else {
-        foreign = foreign_kind(d->data, d->size);
-        if (foreign)
-            report(&d->findings, RULE_FILE_FORMAT, (struct place){0, 0}, "this is %s", foreign);
-        else if (text_is_attempted(text, d->size, LINES_TO_SNIFF))
-            d->info.format = SPROF42_TEXT;
-        else
-            report(&d->findings, RULE_FILE_FORMAT, (struct place){0, 0},
-                   "the file starts with \"%s\", expected the magic of a sample profile or a "
-                   "header name:total:head",
-                   show_bytes(text, d->size < 24 ? d->size : 24).text);
+    uint64_t magic = llvm_magic_of(d->data, d->size);
+    if (magic)
+        return detect_llvm(d, magic);
+    if (text_starts_with_header(text, d->size))
+        return format_of(SPROF42_TEXT);
+    if (has_prefix(text, d->size, "adcg") || has_prefix(text, d->size, "gcda"))
+        return detect_gcc(d);
+    if (is_cut_magic(d->data, d->size)) {
+        reject_llvm_header(d, MAGIC(RAW_BYTE)); /* which finds it truncated */
+        return NULL;
     }
+    const char *foreign = foreign_kind(d->data, d->size);
+    if (foreign)
+        report(&d->findings, RULE_FILE_FORMAT, file_place(0), "this is %s", foreign);
+    else if (text_is_attempted(text, d->size, LINES_TO_SNIFF))
+        return format_of(SPROF42_TEXT);
+    else
+        report(&d->findings, RULE_FILE_FORMAT, file_place(0),
+               "the file starts with \"%s\", expected the magic of a sample profile or a "
+               "header name:total:head",
+               show_bytes(text, d->size < 24 ? d->size : 24).text);
+    return NULL;
 }

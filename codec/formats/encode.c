@@ -1,47 +1,14 @@
 /* Decides what is written, and whether anything is, before the first byte goes out. */
-#include "formats/encoder.h"
+#include "formats/formats.h"
+#include "formats/releases.h"
+#include "formats/shared/encoder.h"
 #include "model/combine.h"
 
 #include <stdio.h>
 
-enum {
-    PROGRESS_FUNCTIONS = 1 << 12,
-    ALL_ENCODE_FLAGS = 2 * SPROF42_ENCODE_SPLIT - 1
-};
-
-void encoder_advance(struct encoder *e) {
-    const struct sprof42_options *options = &e->findings->options;
-    if (++e->functions_done % PROGRESS_FUNCTIONS == 0 && options->on_progress)
-        options->on_progress(options->context, e->functions_done,
-                             e->profile->store.functions.count);
-}
-
-static bool encoder_may_write(const struct encoder *e) {
-    return findings_status(e->findings, e->findings->options.tolerance) == SPROF42_OK;
-}
-
-static void index_table_entries(struct memory *m, const id_list *table, size_t ids,
-                                id_list *indices) {
-    if (!m->failed && COVER(m, *indices, ids))
-        for (uint32_t i = 0; i < table->count; i++)
-            indices->at[table->at[i]] = i;
-}
-
-static void encoder_use(struct encoder *e, const struct layout *layout) {
-    const struct sprof42_profile *p = e->profile;
-    e->layout = layout;
-    index_table_entries(e->memory, &layout->names, p->names.entries.count, &e->name_indices);
-    index_table_entries(e->memory, &layout->contexts, p->contexts.entries.count,
-                        &e->context_indices);
-}
-
 static void encoder_write(struct encoder *e, struct output *o) {
-    static void (*const writers[])(struct encoder *, struct output *) = {
-        [SPROF42_TEXT] = text_write,  [SPROF42_RAW102] = raw_write, [SPROF42_RAW103] = raw_write,
-        [SPROF42_EXT103] = ext_write, [SPROF42_GCOV2] = gcov_write,
-    };
     if (encoder_may_write(e))
-        writers[e->format](e, o);
+        e->format->family->write(e, o);
     RELEASE(e->memory, e->name_indices);
     RELEASE(e->memory, e->context_indices);
     RELEASE(e->memory, e->open);
@@ -49,59 +16,47 @@ static void encoder_write(struct encoder *e, struct output *o) {
 
 static void encode_planned(struct encoder *e, struct output *o) {
     struct layout plan = {0};
-    if (e->format != SPROF42_TEXT)
-        plan_layout(e, &plan);
-    encoder_use(e, &plan);
-    judge_names(e);
-    if (e->format == SPROF42_EXT103 && encoder_may_write(e))
-        ext_plan(e, &plan);
-    if (e->format == SPROF42_GCOV2 && encoder_may_write(e))
-        gcov_plan(e, &plan);
+    e->format->family->plan(e, &plan);
     encoder_write(e, o);
-    layout_free(e->memory, &plan);
+    layout_release(e->memory, &plan);
 }
 
 /* Writes a copy that is cut down to what the format holds, and sorted as the format wants. */
-static void encode_projected(struct encoder *e, struct output *o) {
-    struct sprof42_profile *original = e->profile, *copy = profile_new(&e->findings->options);
-    uint32_t drop = ~sprof42_format_facts(e->format)->features & ~(uint32_t)SPROF42_HASHED;
+static void encode_projected(const struct encoder *whole, struct output *o) {
+    struct findings *f = whole->findings;
+    struct sprof42_profile *copy = profile_new(&f->options);
+    uint32_t drop = ~whole->format->facts.features & ~(uint32_t)SPROF42_HASHED;
     if (!copy) {
-        e->memory->failed = true;
+        whole->memory->failed = true;
         return;
     }
-    /* Both have the same allocator, and for this while one record of failure. */
-    e->profile = copy;
-    e->memory = e->findings->memory = o->memory = &copy->memory;
-    profile_append(copy, original, 1, drop, NULL);
+    /* The findings are now about the copy, and must fall silent if its memory runs out. */
+    f->memory = &copy->memory;
+    profile_append(copy, whole->profile, 1, drop, NULL);
     /* Cutting down contexts or discriminators makes repeats. */
-    if (!(e->flags & SPROF42_ENCODE_PRESERVE) ||
-        e->features & drop & (SPROF42_CONTEXTS | SPROF42_WIDE_DISCRIMINATORS))
-        normalize(copy, e->findings, e->format == SPROF42_GCOV2 ? COMBINE_BY_NAME : 0);
-    e->features = profile_features(copy);
+    if (!(whole->flags & SPROF42_ENCODE_PRESERVE) ||
+        whole->features & drop & (SPROF42_CONTEXTS | SPROF42_WIDE_DISCRIMINATORS))
+        normalize(copy, f, whole->format->family->sorted_by_name ? COMBINE_BY_NAME : 0);
+    struct encoder e = {.profile = copy,
+                        .memory = &copy->memory,
+                        .findings = f,
+                        .format = whole->format,
+                        .flags = whole->flags,
+                        .features = profile_features(copy)};
     if (!copy->memory.failed)
-        encode_planned(e, o);
-    original->memory.failed = copy->memory.failed;
-    e->findings->memory = o->memory = &original->memory;
+        encode_planned(&e, o);
+    f->memory = whole->memory;
+    whole->memory->failed |= copy->memory.failed;
     sprof42_profile_free(copy);
 }
 
-/* The consumer's own layout if it can hold the profile; if not, the consumer will be refused. */
-static const struct ext_dialect *choose_dialect(const struct encoder *e) {
-    bool split = e->flags & SPROF42_ENCODE_SPLIT;
-    const struct ext_dialect *dialect = ext_dialect_for(e->findings->options.consumer, split);
-    uint32_t needs_metadata = SPROF42_PROBES | SPROF42_ATTRIBUTES | SPROF42_PREINLINED;
-    if ((e->features & SPROF42_CONTEXTS && !dialect->contexts) ||
-        (e->features & needs_metadata && !dialect->metadata))
-        return ext_dialect_for(NULL, split);
-    return dialect;
-}
-
-static void encode(struct sprof42_profile *p, enum sprof42_format format, uint32_t flags,
+static void encode(struct sprof42_profile *p, const struct format *format, uint32_t flags,
                    struct findings *f, struct output *o) {
     struct encoder e = {
         .profile = p, .memory = &p->memory, .findings = f, .format = format, .flags = flags};
-    if (flags == SPROF42_ENCODE_PRESERVE && format == p->layout.format && format != SPROF42_TEXT) {
-        encoder_use(&e, &p->layout);
+    if (flags == SPROF42_ENCODE_PRESERVE && format->id == p->origin.format &&
+        format_is_binary(format)) {
+        encoder_use(&e, p->origin.layout);
         encoder_write(&e, o);
         return;
     }
@@ -113,19 +68,18 @@ static void encode(struct sprof42_profile *p, enum sprof42_format format, uint32
     if (!encoder_may_write(&e))
         p->declared |= HAD_REFUSED_SUM;
     e.features = profile_features(p);
-    e.dialect = choose_dialect(&e);
-    judge_features(&e);
+    format->family->judge_losses(&e);
     if (f->memory->failed)
         return;
-    bool holds_contexts = sprof42_format_facts(format)->features & SPROF42_CONTEXTS;
-    if (format == SPROF42_GCOV2 || (e.features & SPROF42_CONTEXTS && !holds_contexts))
+    bool loses_contexts = e.features & SPROF42_CONTEXTS && !format_holds(format, SPROF42_CONTEXTS);
+    if (format->family->sorted_by_name || loses_contexts)
         encode_projected(&e, o);
     else
         encode_planned(&e, o);
 }
 
 /* Encodes into `file` and reads it back, since a consumer is judged by the traits of the bytes. */
-static bool encode_for_consumer(struct sprof42_profile *p, enum sprof42_format format,
+static bool encode_for_consumer(struct sprof42_profile *p, const struct format *format,
                                 uint32_t flags, struct findings *f, struct output *file,
                                 struct sprof42_info *info) {
     struct sprof42_options quiet = options_quiet(&f->options);
@@ -149,33 +103,32 @@ static bool encode_for_consumer(struct sprof42_profile *p, enum sprof42_format f
 
 static struct shown advise_format(struct sprof42_profile *p, const struct findings *f,
                                   struct output *file) {
-    static const enum sprof42_format formats[] = {SPROF42_EXT103, SPROF42_RAW103, SPROF42_RAW102,
-                                                  SPROF42_TEXT, SPROF42_GCOV2};
     struct sprof42_options options = options_quiet(&f->options);
     struct shown advice = {"; no format would do"};
     for (int lossy = 0; lossy < 2; lossy++) {
         options.tolerance = lossy ? SPROF42_LOSSY : SPROF42_EXACT;
-        for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+        for (size_t i = 0; format_at(i); i++) {
+            const struct format *format = format_at(i);
             struct findings trial;
             struct sprof42_info info;
             findings_init(&trial, &options, &p->memory);
-            if (!encode_for_consumer(p, formats[i], 0, &trial, file, &info) ||
+            if (!format->facts.writable ||
+                !encode_for_consumer(p, format, 0, &trial, file, &info) ||
                 !sprof42_consumer_reads(options.consumer, &info))
                 continue;
-            snprintf(advice.text, sizeof advice.text, "; %s would do%s",
-                     sprof42_format_facts(formats[i])->name, lossy ? ", with --lossy" : "");
+            snprintf(advice.text, sizeof advice.text, "; %s would do%s", format->facts.name,
+                     lossy ? ", with --lossy" : "");
             return advice;
         }
     }
     return advice;
 }
 
-static enum sprof42_status encode_checked(struct sprof42_profile *p, enum sprof42_format format,
+static enum sprof42_status encode_checked(struct sprof42_profile *p, const struct format *format,
                                           uint32_t flags, const struct sprof42_options *resolved,
                                           struct output *o) {
-    const struct sprof42_format_facts *target = sprof42_format_facts(format);
-    uint32_t allowed = format == SPROF42_EXT103 ? ALL_ENCODE_FLAGS : SPROF42_ENCODE_PRESERVE;
-    if (!target || !target->writable || flags & ~allowed)
+    if (!format || !format->facts.writable ||
+        flags & ~(format->family->encode_flags | SPROF42_ENCODE_PRESERVE))
         return SPROF42_MISUSE;
     struct findings f;
     struct output file = {.memory = &p->memory};
@@ -189,7 +142,7 @@ static enum sprof42_status encode_checked(struct sprof42_profile *p, enum sprof4
         if (readable)
             output_bytes(o, file.bytes.at, file.bytes.count);
         else
-            consumer_judge(resolved->consumer, info.traits, &f, advise_format(p, &f, &file).text);
+            consumer_judge(resolved->consumer, &info, &f, advise_format(p, &f, &file).text);
     }
     output_flush(o);
     RELEASE(&p->memory, file.bytes);
@@ -208,7 +161,7 @@ enum sprof42_status sprof42_encode_to(struct sprof42_profile *profile, enum spro
     resolved.reallocate = profile->memory.reallocate;
     resolved.allocator = profile->memory.allocator;
     struct output o = {.memory = &profile->memory, .write = write, .sink = sink};
-    enum sprof42_status status = encode_checked(profile, format, flags, &resolved, &o);
+    enum sprof42_status status = encode_checked(profile, format_of(format), flags, &resolved, &o);
     RELEASE(&profile->memory, o.bytes);
     return status;
 }

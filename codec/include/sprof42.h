@@ -60,6 +60,17 @@ enum sprof42_format {
     SPROF42_GCOV2,
 };
 
+/* Formats of one family share their magic, and differ by version. Ask for the family rather than
+ * comparing formats by order: a new format goes at the end of its enum, whatever its family. */
+enum sprof42_format_family {
+    SPROF42_FAMILY_NONE,
+    SPROF42_FAMILY_TEXT,
+    SPROF42_FAMILY_RAW,
+    SPROF42_FAMILY_COMPACT,
+    SPROF42_FAMILY_EXT,
+    SPROF42_FAMILY_GCC,
+};
+
 /* What a profile has, or a format can hold, beyond heads, records, call targets and inlinees. */
 enum sprof42_feature {
     SPROF42_CONTEXTS = 1 << 0,
@@ -86,8 +97,26 @@ struct sprof42_format_facts {
 SPROF42_API const struct sprof42_format_facts *sprof42_format_facts(enum sprof42_format format);
 /* SPROF42_FORMAT_UNKNOWN if no format has that name. */
 SPROF42_API enum sprof42_format sprof42_format_find(const char *name);
+/* SPROF42_FAMILY_NONE for SPROF42_FORMAT_UNKNOWN, and past the last format. */
+SPROF42_API enum sprof42_format_family sprof42_format_family_of(enum sprof42_format format);
 /* The name of one feature bit, such as "contexts"; NULL for any other value. */
 SPROF42_API const char *sprof42_feature_name(uint32_t feature);
+
+/* The types of section in an extensible file, as stored. */
+enum sprof42_section_type {
+    SPROF42_SECTION_SUMMARY = 1,
+    SPROF42_SECTION_NAMES = 2,
+    SPROF42_SECTION_SYMBOLS = 3,
+    SPROF42_SECTION_OFFSETS = 4,
+    SPROF42_SECTION_METADATA = 5,
+    SPROF42_SECTION_CONTEXTS = 6,
+    SPROF42_SECTION_BODIES = 32,
+};
+
+/* The name of a type, such as "names"; NULL for an unknown one. */
+SPROF42_API const char *sprof42_section_name(uint64_t type);
+/* The name of one flag, such as "compressed" for 1; NULL if that type has no such flag. */
+SPROF42_API const char *sprof42_section_flag_name(uint64_t type, uint64_t flag);
 
 /* ---- Rules and findings ---- */
 
@@ -141,6 +170,10 @@ struct sprof42_finding {
  * (at least 8) the text is cut and ends in "...". 4 * size + 8 always suffices. Returns `out`. */
 SPROF42_API char *sprof42_escape(const char *bytes, size_t size, char *out, size_t capacity);
 
+/* How many of the first bytes are whole printable characters, which need no \xNN. A backslash is
+ * printable. */
+SPROF42_API size_t sprof42_printable_prefix(const char *bytes, size_t size);
+
 /* ---- Consumers ---- */
 
 enum sprof42_family {
@@ -172,6 +205,9 @@ struct sprof42_name {
 
 SPROF42_API struct sprof42_name sprof42_name_of(const char *string);
 SPROF42_API uint64_t sprof42_name_md5(struct sprof42_name name);
+/* Whether a real name reads as source code rather than as a symbol, by the test of NAME-DEMANGLED.
+ */
+SPROF42_API bool sprof42_name_looks_demangled(struct sprof42_name name);
 
 enum sprof42_coding {
     SPROF42_CODING_ULEB,

@@ -163,7 +163,7 @@ void profile_append(struct sprof42_profile *into, const struct sprof42_profile *
         table_intern(m, &into->symbols, table_get(&from->symbols, i));
     into->declared |= from->declared & ~drop;
     into->disordered = into->repeats = true;
-    into->layout.format = SPROF42_FORMAT_UNKNOWN;
+    into->origin.format = SPROF42_FORMAT_UNKNOWN;
     RELEASE(m, a.names);
 
     RELEASE(m, a.frames);

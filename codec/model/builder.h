@@ -51,19 +51,19 @@ static inline void builder_leave(struct builder *b) {
 }
 
 HOT void builder_record(struct builder *b, struct sprof42_location location, uint64_t count,
-                        bool vtable_site, struct place place) {
+                        enum record_list list, struct place place) {
     struct memory *m = &b->profile->memory;
     struct store *s = &b->profile->store;
     if (!RESERVE(m, s->records, 1) || !RESERVE(m, b->record_origins, 1))
         return;
-    uint32_t owner = 2 * (LAST(b->open.path) - b->function.instance) + vtable_site;
+    uint32_t owner = 2 * (LAST(b->open.path) - b->function.instance) + (list == VTABLE_SITES);
     b->scattered |= owner < b->last_owner;
     b->last_owner = owner;
     b->record_origins.at[b->record_origins.count++] =
         (struct record_origin){place.offset, place.unit, owner};
     s->records.at[s->records.count++] =
         (struct sprof42_record){location, count, (uint32_t)s->targets.count, 0};
-    if (vtable_site)
+    if (list == VTABLE_SITES)
         builder_instance(b)->vtable_count++;
     else
         builder_instance(b)->record_count++;

@@ -72,7 +72,8 @@ static void combine_targets(struct combiner *c, bool by_name) {
 }
 
 /* Writes the sum of the records, or vtable sites, of pending[first..end), and counts them. */
-static uint32_t combine_records(struct combiner *c, size_t first, size_t end, bool vtables) {
+static uint32_t combine_records(struct combiner *c, size_t first, size_t end,
+                                enum record_list which) {
     struct memory *m = &c->profile->memory;
     keyed_list *list = &c->records;
     size_t written = c->to->records.count;
@@ -81,8 +82,8 @@ static uint32_t combine_records(struct combiner *c, size_t first, size_t end, bo
         if (c->pending.at[i].index == NONE)
             continue;
         const struct sprof42_instance *member = &c->from->instances.at[c->pending.at[i].index];
-        uint32_t start = member->first_record + (vtables ? member->record_count : 0);
-        uint32_t stop = start + (vtables ? member->vtable_count : member->record_count);
+        uint32_t start = list_first(member, which);
+        uint32_t stop = start + list_length(member, which);
         for (uint32_t r = start; r < stop; r++)
             combine_push(c, list, location_key(c->from->records.at[r].location), 0, r);
     }
@@ -100,7 +101,7 @@ static uint32_t combine_records(struct combiner *c, size_t first, size_t end, bo
                 combine_push(c, &c->targets, combine_rank(c, c->from->targets.at[t].name), 0, t);
         }
         if (c->targets.count > 0)
-            combine_targets(c, vtables || c->flags & COMBINE_BY_NAME);
+            combine_targets(c, which == VTABLE_SITES || c->flags & COMBINE_BY_NAME);
         sum.target_count = (uint32_t)c->to->targets.count - sum.first_target;
         (void)PUSH(m, c->to->records, sum);
     }
@@ -169,9 +170,9 @@ static void combine_enter(struct combiner *c, size_t first, size_t end) {
     c->consumed += end - first;
     sort_keyed(m, &c->pending, queue);
     sum->first_record = (uint32_t)c->to->records.count;
-    sum->record_count = combine_records(c, first, end, false);
+    sum->record_count = combine_records(c, first, end, BODY_RECORDS);
     if (sum->vtable_count)
-        sum->vtable_count = combine_records(c, first, end, true);
+        sum->vtable_count = combine_records(c, first, end, VTABLE_SITES);
 }
 
 struct sprof42_function combine_functions(struct combiner *c, const struct keyed *members,

@@ -52,7 +52,8 @@ static void diff_numbers(struct differ *d, const char *what, uint64_t a, uint64_
     diff_values(d, what, "", NONE, NULL, (struct diff_value[]){diff_present(a), diff_present(b)});
 }
 
-/* Whether a side takes part in the next step, given the order of the two sides' next items. */
+/* Both sides are sorted, and `order` compares their next items. The side with the lesser item
+ * moves on, and both do if the items match. */
 static bool diff_takes(int side, int order) {
     return side ? order >= 0 : order <= 0;
 }
@@ -67,7 +68,7 @@ static bool diff_continues(const struct diff_level *level) {
 }
 
 static void diff_targets(struct differ *d, struct diff_level at, struct sprof42_location location,
-                         bool vtables) {
+                         enum record_list list) {
     while (diff_continues(&at)) {
         int order = diff_exhausted(&at);
         if (!order)
@@ -82,17 +83,16 @@ static void diff_targets(struct differ *d, struct diff_level at, struct sprof42_
             values[side] = diff_present(target.count);
             name = target.name;
         }
-        diff_values(d, vtables ? "vtable" : "target", "", name, &location, values);
+        diff_values(d, list == VTABLE_SITES ? "vtable" : "target", "", name, &location, values);
     }
 }
 
 static void diff_records(struct differ *d, const struct sprof42_instance *const pair[2],
-                         bool vtables) {
+                         enum record_list list) {
     struct diff_level at;
     for (int side = 0; side < 2; side++) {
-        at.next[side] = pair[side]->first_record + (vtables ? pair[side]->record_count : 0);
-        at.end[side] =
-            at.next[side] + (vtables ? pair[side]->vtable_count : pair[side]->record_count);
+        at.next[side] = list_first(pair[side], list);
+        at.end[side] = at.next[side] + list_length(pair[side], list);
     }
     while (diff_continues(&at)) {
         int order = diff_exhausted(&at);
@@ -111,8 +111,9 @@ static void diff_records(struct differ *d, const struct sprof42_instance *const 
             targets.next[side] = record.first_target;
             targets.end[side] = record.first_target + record.target_count;
         }
-        diff_values(d, vtables ? "vtable-site" : "record", "", NONE, &location, values);
-        diff_targets(d, targets, location, vtables);
+        diff_values(d, list == VTABLE_SITES ? "vtable-site" : "record", "", NONE, &location,
+                    values);
+        diff_targets(d, targets, location, list);
     }
 }
 
@@ -126,8 +127,8 @@ static void diff_enter(struct differ *d, uint32_t a, uint32_t b) {
         diff_numbers(d, "total", pair[0]->total, pair[1]->total);
     diff_numbers(d, "checksum", pair[0]->checksum, pair[1]->checksum);
     diff_numbers(d, "attributes", pair[0]->attributes, pair[1]->attributes);
-    diff_records(d, pair, false);
-    diff_records(d, pair, true);
+    diff_records(d, pair, BODY_RECORDS);
+    diff_records(d, pair, VTABLE_SITES);
 }
 
 static void diff_next_inlinee(struct differ *d, struct diff_level *level) {

@@ -29,16 +29,25 @@ static uint32_t *key_owner(struct sprof42_profile *p, struct sprof42_function fu
     return COVER(&p->memory, p->merged.key_owners, key + 1) ? &p->merged.key_owners.at[key] : NULL;
 }
 
+/* Brings the index of keys up to date for the first `count` functions. */
+static void note_key_owners(struct sprof42_profile *p, size_t count) {
+    for (; p->merged.functions < count; p->merged.functions++) {
+        uint32_t *owner = key_owner(p, p->store.functions.at[p->merged.functions]);
+        if (!owner)
+            return;
+        *owner = (uint32_t)p->merged.functions + 1;
+    }
+}
+
 /* Adds the functions from `first` on to the earlier ones with their keys. Only those sums are
  * written, at the end of the store, so that a small input does not cost a copy of all the rest. */
 static void add_in_place(struct combiner *c, size_t first) {
     struct sprof42_profile *p = c->profile;
     struct memory *m = &p->memory;
     struct store *s = &p->store;
-    size_t end = s->functions.count, *listed = &p->merged.functions;
+    size_t end = s->functions.count;
     keyed_list groups = {0}, members = {0};
-    for (uint32_t *owner; *listed < first && (owner = key_owner(p, s->functions.at[*listed]));)
-        *owner = (uint32_t)++ * listed;
+    note_key_owners(p, first);
     group_functions(m, s, first, end, false, &groups);
     for (size_t at = 0; at < groups.count && !m->failed;) {
         uint32_t *owner = key_owner(p, s->functions.at[groups.at[at].index]);

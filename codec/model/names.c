@@ -38,6 +38,18 @@ bool name_is_unique_linkage(struct sprof42_name name) {
     return false;
 }
 
+/* It has "::" or a parameter list. Objective-C's "-[A(B) c::]" and Go's "a.(*T).f" are symbols. */
+bool sprof42_name_looks_demangled(struct sprof42_name name) {
+    if (has_prefix(name.text, name.size, "_Z") || has_prefix(name.text, name.size, "-[") ||
+        has_prefix(name.text, name.size, "+["))
+        return false;
+    for (size_t i = 1; i < name.size; i++)
+        if ((name.text[i] == '(' && name.text[i - 1] != '.') ||
+            (name.text[i] == ':' && name.text[i - 1] == ':'))
+            return true;
+    return false;
+}
+
 int name_order(struct sprof42_name a, struct sprof42_name b) {
     if (!a.text)
         return b.text ? -1 : compare_numbers(a.md5, b.md5);

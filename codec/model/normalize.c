@@ -39,7 +39,7 @@ static void rebuild(struct sprof42_profile *p, struct findings *f, unsigned flag
 }
 
 void normalize(struct sprof42_profile *p, struct findings *f, unsigned flags) {
-    p->layout.format = SPROF42_FORMAT_UNKNOWN;
+    p->origin.format = SPROF42_FORMAT_UNKNOWN;
     names_rank(p);
     if (p->disordered || p->repeats)
         rebuild(p, f, flags);

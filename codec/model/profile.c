@@ -31,22 +31,6 @@ void profile_replace_store(struct sprof42_profile *p, struct store store) {
     p->merged.unused = p->merged.functions = p->merged.key_owners.count = 0;
 }
 
-void layout_free(struct memory *m, struct layout *layout) {
-    RELEASE(m, layout->names);
-    RELEASE(m, layout->contexts);
-    RELEASE(m, layout->summary);
-    RELEASE(m, layout->sections);
-    RELEASE(m, layout->parts);
-    RELEASE(m, layout->byte_order);
-    RELEASE(m, layout->bodies);
-    RELEASE(m, layout->offsets);
-    RELEASE(m, layout->metadata);
-    RELEASE(m, layout->meta_order);
-    RELEASE(m, layout->spellings);
-    RELEASE(m, layout->references);
-    RELEASE(m, layout->trailer);
-}
-
 void sprof42_profile_free(struct sprof42_profile *profile) {
     if (!profile)
         return;
@@ -59,7 +43,8 @@ void sprof42_profile_free(struct sprof42_profile *profile) {
     RELEASE(&m, profile->merged.hash_owners);
     RELEASE(&m, profile->merged.key_owners);
     table_release(&m, &profile->symbols);
-    layout_free(&m, &profile->layout);
+    if (profile->origin.layout)
+        profile->origin.free_layout(&m, profile->origin.layout);
     memory_free(&m, profile, sizeof *profile);
 }
 
@@ -90,13 +75,12 @@ struct sprof42_view sprof42_profile_view(const struct sprof42_profile *profile) 
                                  .function_count = profile->store.functions.count,
                                  .name_count = profile->names.entries.count,
                                  .symbol_count = profile->symbols.entries.count,
-                                 .section_count = profile->layout.sections.count,
+                                 .section_count = profile->origin.section_count,
                                  .functions = profile->store.functions.at,
                                  .instances = profile->store.instances.at,
                                  .records = profile->store.records.at,
                                  .targets = profile->store.targets.at,
-
-                                 .sections = profile->layout.sections.at};
+                                 .sections = profile->origin.sections};
 }
 
 enum sprof42_status sprof42_profile_add_symbol(struct sprof42_profile *profile,
@@ -105,6 +89,6 @@ enum sprof42_status sprof42_profile_add_symbol(struct sprof42_profile *profile,
         return SPROF42_MISUSE;
     if (table_intern(&profile->memory, &profile->symbols, name) == NONE)
         return SPROF42_NO_MEMORY;
-    profile->layout.format = SPROF42_FORMAT_UNKNOWN;
+    profile->origin.format = SPROF42_FORMAT_UNKNOWN;
     return SPROF42_OK;
 }

@@ -3,8 +3,8 @@
 #define SPROF42_PROFILE_H
 
 #include "core/findings.h"
-#include "core/table.h"
-#include "model/layout.h"
+#include "core/intern.h"
+#include "core/sort.h"
 
 enum {
     MAX_LINE = 0xffff,
@@ -25,8 +25,8 @@ enum {
     HAD_INLINEE_HEADS = 1 << 20, /* in version 101; the model has no place for them */
     HAD_FLAT_HINT = 1 << 21,
     HAD_WORKING_SET = 1 << 22,
-    HAD_REFUSED_SUM = 1 << 24, /* repeats were added at a loss that the caller did not accept */
     HAD_UNIQ_FLAG = 1 << 23,   /* with hashed names, where it cannot be derived */
+    HAD_REFUSED_SUM = 1 << 24, /* repeats were added at a loss that the caller did not accept */
 };
 
 struct store {
@@ -46,6 +46,21 @@ struct merge_index {
     size_t unused; /* elements of the store that were left behind */
 };
 
+/* The file that a profile was decoded from. Only the formats know what a layout holds. */
+struct origin {
+    enum sprof42_format format; /* UNKNOWN unless `layout` describes the profile as it now is */
+    struct layout *layout;
+    void (*free_layout)(struct memory *m, struct layout *layout);
+    const struct sprof42_section *sections; /* within the layout */
+    size_t section_count;
+};
+
+/* A body has two lists of struct sprof42_record, which share their code for order and repeats. */
+enum record_list {
+    BODY_RECORDS, /* a count, and call targets */
+    VTABLE_SITES, /* no count, and vtables in the place of call targets */
+};
+
 struct sprof42_profile {
     struct memory memory;
     struct store store;
@@ -58,7 +73,7 @@ struct sprof42_profile {
     bool disordered;   /* some body may not be in canonical order */
     bool repeats;      /* something may need adding up */
     struct merge_index merged;
-    struct layout layout;
+    struct origin origin;
 };
 
 /* The path from a top-level function down to an instance. */
@@ -113,6 +128,14 @@ static inline uint32_t body_features(const struct sprof42_instance *body, uint64
     if (body->attributes & ATTRIBUTE_SHOULD_INLINE)
         features |= SPROF42_PREINLINED | HAS_SHOULD_INLINE;
     return features;
+}
+
+static inline uint32_t list_first(const struct sprof42_instance *body, enum record_list list) {
+    return body->first_record + (list == VTABLE_SITES ? body->record_count : 0);
+}
+
+static inline uint32_t list_length(const struct sprof42_instance *body, enum record_list list) {
+    return list == VTABLE_SITES ? body->vtable_count : body->record_count;
 }
 
 static inline uint64_t location_key(struct sprof42_location location) {

@@ -1,6 +1,11 @@
 /* The rules about names, top-level functions and the profile as a whole. */
 #include "model/validate.h"
 
+enum name_look {
+    LOOKS_MANGLED = 1,
+    LOOKS_DEMANGLED
+};
+
 void validate_name(struct validator *v, uint32_t id, struct place place) {
     struct findings *f = v->builder->findings;
     struct sprof42_name name = table_get(&v->builder->profile->names, id);
@@ -8,8 +13,9 @@ void validate_name(struct validator *v, uint32_t id, struct place place) {
     if (!name.text) {
         v->builder->profile->derived |= SPROF42_HASHED;
     } else if (name.size == 0) {
+        v->empty_name = true;
         report(f, RULE_NAME_EMPTY, place, "a name is empty, expected a linkage name");
-    } else if (printable_prefix(name.text, name.size) < name.size) {
+    } else if (sprof42_printable_prefix(name.text, name.size) < name.size) {
         report(f, RULE_NAME_ODD, place,
                "the name \"%s\" is not printable UTF-8, expected a linkage name",
                show_bytes(name.text, name.size).text);
@@ -20,35 +26,23 @@ void validate_name(struct validator *v, uint32_t id, struct place place) {
     }
 }
 
-/* It has "::" or a parameter list. Objective-C's "-[A(B) c::]" and Go's "a.(*T).f" are symbols. */
-static bool looks_demangled(struct sprof42_name name) {
-    if (has_prefix(name.text, name.size, "_Z") || has_prefix(name.text, name.size, "-[") ||
-        has_prefix(name.text, name.size, "+["))
-        return false;
-    for (size_t i = 1; i < name.size; i++)
-        if ((name.text[i] == '(' && name.text[i - 1] != '.') ||
-            (name.text[i] == ':' && name.text[i - 1] == ':'))
-            return true;
-    return false;
-}
-
 static void weigh_name(struct validator *v, const struct sprof42_instance *root,
                        struct place place) {
     struct sprof42_profile *p = v->builder->profile;
     uint8_t *looks = &v->looks.at[root->name];
     if (!*looks) {
         struct sprof42_name name = table_get(&p->names, root->name);
-        *looks = (uint8_t)(1 + looks_demangled(name));
+        *looks = sprof42_name_looks_demangled(name) ? LOOKS_DEMANGLED : LOOKS_MANGLED;
         v->bracket_name |= has_prefix(name.text, name.size, "[");
     }
     v->all_totals += (double)root->total;
-    if (*looks == 1)
+    if (*looks == LOOKS_MANGLED)
         return;
     v->demangled_totals += (double)root->total;
-    report(v->builder->findings, RULE_NAME_DEMANGLED, place, /* retracted if they are few */
-           "most samples are under names that look demangled, such as \"%s\", expected linkage "
-           "names",
-           show_name(p, root->name).text);
+    suspect(v->builder->findings, &v->suspicions.demangled, place,
+            "most samples are under names that look demangled, such as \"%s\", expected linkage "
+            "names",
+            show_name(p, root->name).text);
 }
 
 static void validate_function_order(struct validator *v, const struct sprof42_instance *root,
@@ -58,7 +52,7 @@ static void validate_function_order(struct validator *v, const struct sprof42_in
     bool misordered;
     if (!v->previous.exists || (v->previous.name == root->name && v->previous.context == context))
         return;
-    if (!v->by_name && v->previous.total != root->total)
+    if (!v->source.sorted_by_name && v->previous.total != root->total)
         misordered = v->previous.total < root->total;
     else if (name_is_hashed(p, root->name))
         misordered = false;
@@ -68,13 +62,10 @@ static void validate_function_order(struct validator *v, const struct sprof42_in
         misordered = contexts_compare(p, v->previous.context, context) > 0;
     if (!misordered)
         return;
-    /* Large unsorted files are common, and would spend their time on names that are folded away. */
-    struct findings *f = v->builder->findings;
-    bool shown = f->counts[RULE_ORDER_FUNCTIONS] <= f->options.max_repeats;
-    report(f, RULE_ORDER_FUNCTIONS, place,
+    report(v->builder->findings, RULE_ORDER_FUNCTIONS, place,
            "this function, with total %" PRIu64 ", follows %s with total %" PRIu64
            ", expected it first",
-           root->total, show_name(p, shown ? v->previous.name : NONE).text, v->previous.total);
+           root->total, show_name(p, v->previous.name).text, v->previous.total);
 }
 
 static void validate_function_key(struct validator *v, struct place place) {
@@ -144,20 +135,18 @@ void validate_profile(struct validator *v, bool damaged) {
     struct findings *f = v->builder->findings;
     uint32_t features = profile_features(v->builder->profile);
     bool probes = features & SPROF42_PROBES;
-    if (!probes)
-        findings_retract(f, RULE_PROBE_INDEX_ZERO);
-    if (!probes || damaged)
-        findings_retract(f, RULE_PROBE_CHECKSUM);
-    if (probes || damaged)
-        findings_retract(f, RULE_PROBE_INLINEE_ONLY);
-    if (v->packed < v->wide) {
-        findings_retract(f, RULE_PROBE_PACKED);
-    } else {
-        findings_retract(f, RULE_DISC_WIDE);
-        findings_retract(f, RULE_DISC_FLAG);
-    }
-    if (2 * v->demangled_totals <= v->all_totals || damaged)
-        findings_retract(f, RULE_NAME_DEMANGLED);
+    bool all_packed = v->suspicions.packed_probe.count == v->wide_discriminators;
+    suspicion_settle(f, &v->suspicions.line_zero, RULE_PROBE_INDEX_ZERO, probes);
+    suspicion_settle(f, &v->suspicions.no_checksum, RULE_PROBE_CHECKSUM, probes && !damaged);
+    v->inlinee_only_checksums = v->suspicions.inlinee_checksum.count > 0 && !probes && !damaged;
+    suspicion_settle(f, &v->suspicions.inlinee_checksum, RULE_PROBE_INLINEE_ONLY,
+                     v->inlinee_only_checksums);
+    suspicion_settle(f, &v->suspicions.packed_probe, RULE_PROBE_PACKED, all_packed);
+    suspicion_settle(f, &v->suspicions.unflagged_wide,
+                     v->source.has_fs_flag ? RULE_DISC_FLAG : RULE_DISC_WIDE,
+                     v->source.is_file && !all_packed);
+    suspicion_settle(f, &v->suspicions.demangled, RULE_NAME_DEMANGLED,
+                     2 * v->demangled_totals > v->all_totals && !damaged);
     if (v->info->functions == 0 && !damaged)
         report(f, RULE_PROFILE_EMPTY, NO_PLACE,
                "the profile has no functions, expected at least one");

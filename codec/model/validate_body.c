@@ -22,9 +22,12 @@ static void collect(struct validator *v, uint64_t key, uint32_t minor, uint32_t 
 static bool next_repeat(struct validator *v, size_t *at) {
     if (*at == 0)
         sort_keyed(&v->builder->profile->memory, &v->scratch, 0);
-    while (++*at < v->scratch.count)
-        if (keyed_equal(v->scratch.at[*at - 1], v->scratch.at[*at]))
-            return v->builder->profile->repeats = true;
+    while (++*at < v->scratch.count) {
+        if (keyed_equal(v->scratch.at[*at - 1], v->scratch.at[*at])) {
+            v->builder->profile->repeats = true;
+            return true;
+        }
+    }
     v->scratch.count = 0;
     return false;
 }
@@ -40,21 +43,20 @@ static bool names_misordered(struct sprof42_profile *p, uint32_t earlier, uint32
 void validate_wide_discriminator(struct validator *v, uint32_t value, struct place place) {
     struct findings *f = v->builder->findings;
     struct sprof42_probe probe;
-    v->wide++;
+    v->wide_discriminators++;
     v->builder->profile->derived |= SPROF42_WIDE_DISCRIMINATORS;
     if (sprof42_probe_decode(value, 22, &probe) && probe.index > 0 && probe.factor <= 100 &&
         (probe.type == SPROF42_PROBE_INDIRECT_CALL || probe.type == SPROF42_PROBE_DIRECT_CALL)) {
-        v->packed++;
-        report(f, RULE_PROBE_PACKED, place,
-               "discriminator %" PRIu32 " is a packed call probe, expected its index %" PRIu32
-               " as the line and no discriminator",
-               value, probe.index);
+        suspect(f, &v->suspicions.packed_probe, place,
+                "discriminator %" PRIu32 " is a packed call probe, expected its index %" PRIu32
+                " as the line and no discriminator",
+                value, probe.index);
     }
-    bool has_flags = v->info->format == SPROF42_EXT103;
+
     if (!(v->builder->profile->declared & SPROF42_FS))
-        report(f, has_flags ? RULE_DISC_FLAG : RULE_DISC_WIDE, place,
-               "discriminator %" PRIu32 " is above 65535 and so flow-sensitive, but %s", value,
-               has_flags ? "the summary lacks that flag" : "the format cannot say so");
+        suspect(f, &v->suspicions.unflagged_wide, place,
+                "discriminator %" PRIu32 " is above 65535 and so flow-sensitive, but %s", value,
+                v->source.has_fs_flag ? "the summary lacks that flag" : "the format cannot say so");
 }
 
 static inline bool location_is_plain(struct sprof42_location location) {
@@ -63,9 +65,9 @@ static inline bool location_is_plain(struct sprof42_location location) {
 
 static void validate_location(struct validator *v, struct sprof42_location location,
                               struct place place) {
-    if (location.line == 0) /* retracted unless the profile turns out to be probe-based */
-        report(v->builder->findings, RULE_PROBE_INDEX_ZERO, place,
-               "probe index 0 in a probe-based profile, expected 1 or more");
+    if (location.line == 0)
+        suspect(v->builder->findings, &v->suspicions.line_zero, place,
+                "probe index 0 in a probe-based profile, expected 1 or more");
     if (location.discriminator > MAX_NARROW_DISCRIMINATOR)
         validate_wide_discriminator(v, location.discriminator, place);
 }
@@ -76,8 +78,9 @@ static void report_wide_count(struct validator *v, uint64_t count, struct place 
 }
 
 static void validate_targets(struct validator *v, const struct sprof42_record *record,
-                             bool vtables) {
+                             enum record_list list) {
     struct builder *b = v->builder;
+    bool vtables = list == VTABLE_SITES;
     struct sprof42_profile *p = b->profile;
     const struct sprof42_target *targets = p->store.targets.at;
     uint32_t first = record->first_target, end = first + record->target_count;
@@ -94,11 +97,11 @@ static void validate_targets(struct validator *v, const struct sprof42_record *r
         collect(v, target.name, 0, i);
         if (!sorted || before.name == target.name)
             continue;
-        if (vtables || v->by_name || before.count == target.count)
+        if (vtables || v->source.sorted_by_name || before.count == target.count)
             sorted = !names_misordered(p, before.name, target.name);
         else
             sorted = before.count > target.count;
-        p->disordered |= !sorted || v->by_name;
+        p->disordered |= !sorted || v->source.sorted_by_name;
         if (!sorted)
             report(b->findings, vtables ? RULE_ORDER_VTABLES : RULE_ORDER_TARGETS,
                    target_place(b, i),
@@ -118,12 +121,13 @@ static void validate_targets(struct validator *v, const struct sprof42_record *r
 
 /* For records, or vtable sites, whose locations do not strictly ascend. */
 static void report_unsorted_records(struct validator *v, uint32_t first, uint32_t end,
-                                    bool vtables) {
+                                    enum record_list list) {
     struct builder *b = v->builder;
+    bool vtables = list == VTABLE_SITES;
     const struct sprof42_record *records = b->profile->store.records.at;
     const char *what = vtables ? "vtable site" : "record";
     /* In text a site goes with its record or inlinee, which only the reader sees. */
-    bool judged = !vtables || v->info->format != SPROF42_TEXT;
+    bool judged = !vtables || !b->findings->in_text;
     b->profile->disordered = true;
     for (uint32_t i = first; i < end; i++) {
         uint64_t key = location_key(records[i].location);
@@ -144,7 +148,9 @@ static void report_unsorted_records(struct validator *v, uint32_t first, uint32_
 }
 
 /* Gives the sum of their counts. */
-HOT uint64_t validate_records(struct validator *v, uint32_t first, uint32_t count, bool vtables) {
+HOT uint64_t validate_records(struct validator *v, const struct sprof42_instance *body,
+                              enum record_list list) {
+    uint32_t first = list_first(body, list), count = list_length(body, list);
     const struct sprof42_record *records = v->builder->profile->store.records.at;
     uint64_t next_key = 0, sum = 0;
     bool ascending = true, saturated = false;
@@ -158,10 +164,10 @@ HOT uint64_t validate_records(struct validator *v, uint32_t first, uint32_t coun
         if (record->count > UINT32_MAX)
             report_wide_count(v, record->count, record_place(v->builder, i));
         if (record->target_count > 0)
-            validate_targets(v, record, vtables);
+            validate_targets(v, record, list);
     }
     if (!ascending)
-        report_unsorted_records(v, first, first + count, vtables);
+        report_unsorted_records(v, first, first + count, list);
     return sum;
 }
 
@@ -215,13 +221,12 @@ static uint64_t validate_inlinees(struct validator *v, uint32_t parent, uint64_t
 void validate_body(struct validator *v, uint32_t index) {
     struct builder *b = v->builder;
     const struct sprof42_instance *instance = &b->profile->store.instances.at[index];
-    uint64_t sum = validate_records(v, instance->first_record, instance->record_count, false);
+    uint64_t sum = validate_records(v, instance, BODY_RECORDS);
     bool saturated = false;
     v->info->records += instance->record_count;
     v->info->samples = count_add(v->info->samples, sum, &saturated);
     if (instance->vtable_count > 0)
-        validate_records(v, instance->first_record + instance->record_count, instance->vtable_count,
-                         true);
+        validate_records(v, instance, VTABLE_SITES);
     sum = validate_inlinees(v, index, sum);
     b->profile->derived |= body_features(instance, sum);
     if (instance->total < sum)
@@ -229,11 +234,11 @@ void validate_body(struct validator *v, uint32_t index) {
                instance_place(b, index),
                "the total is %" PRIu64 ", but the records and inlinees add up to %" PRIu64,
                instance->total, sum);
-    /* One of these two is retracted, once it is known whether the profile is probe-based. */
+
     if (instance->depth == 0 && !instance->checksum)
-        report(b->findings, RULE_PROBE_CHECKSUM, instance_place(b, index),
-               "a function of a probe-based profile has no checksum, expected one above 0");
+        suspect(b->findings, &v->suspicions.no_checksum, instance_place(b, index),
+                "a function of a probe-based profile has no checksum, expected one above 0");
     if (instance->depth > 0 && instance->checksum && !(b->profile->derived & SPROF42_PROBES))
-        report(b->findings, RULE_PROBE_INLINEE_ONLY, instance_place(b, index),
-               "an inlinee has a checksum, but no top-level function has one");
+        suspect(b->findings, &v->suspicions.inlinee_checksum, instance_place(b, index),
+                "an inlinee has a checksum, but no top-level function has one");
 }

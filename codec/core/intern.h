@@ -1,0 +1,53 @@
+/* Interned byte strings and hashes, numbered in the order of their arrival. */
+#ifndef SPROF42_INTERN_H
+#define SPROF42_INTERN_H
+
+#include "core/memory.h"
+
+struct table_entry {
+    union {
+        const char *text;
+        uint64_t md5;
+    };
+    uint32_t size;
+    bool hashed;
+};
+
+struct table_slot {
+    uint32_t hash, id_plus_1;
+};
+
+struct table {
+    VECTOR(struct table_entry) entries;
+    VECTOR(struct table_slot) slots;
+    size_t indexed;           /* entries that `slots` knows; the rest join at the next look-up */
+    size_t stale;             /* slots of entries that were replaced */
+    size_t hashed;            /* entries that are hashes */
+    VECTOR(byte_list) chunks; /* copies of the strings, which never move */
+    bool borrow;              /* the strings outlive the table, so are not copied */
+    uint64_t seed;
+    uint32_t expected[4]; /* the hashes of the latest names given to table_expect() */
+};
+
+static inline struct sprof42_name table_get(const struct table *t, uint32_t id) {
+    struct table_entry entry = t->entries.at[id];
+    if (entry.hashed)
+        return (struct sprof42_name){NULL, 0, entry.md5};
+    return (struct sprof42_name){entry.text, entry.size, 0};
+}
+
+/* These three give an id, or NONE: for the last if the name is absent, and when out of memory. */
+INTERNAL uint32_t table_intern(struct memory *m, struct table *t, struct sprof42_name name);
+/* For a name that is known to be new. */
+INTERNAL uint32_t table_append(struct memory *m, struct table *t, struct sprof42_name name);
+INTERNAL uint32_t table_find(struct memory *m, struct table *t, struct sprof42_name name);
+/* A hint that the name will be looked up some five calls from now. It changes no result. */
+INTERNAL void table_expect(struct table *t, struct sprof42_name name);
+/* Gives a hash its real name, which is new. */
+INTERNAL void table_replace(struct memory *m, struct table *t, uint32_t id,
+                            struct sprof42_name name);
+/* To be called when entries have changed places. */
+INTERNAL void table_reindex(struct memory *m, struct table *t);
+INTERNAL void table_release(struct memory *m, struct table *t);
+
+#endif

@@ -1,0 +1,35 @@
+/* What every writer works with. A writer follows the layout, and never decides or fails itself. */
+#ifndef SPROF42_ENCODER_H
+#define SPROF42_ENCODER_H
+
+#include "core/output.h"
+#include "formats/shared/format.h"
+#include "formats/shared/layout.h"
+#include "model/profile.h"
+
+struct encoder {
+    struct sprof42_profile *profile;
+    struct memory *memory;
+    struct findings *findings;
+    const struct format *format;
+    uint32_t flags;    /* enum sprof42_encode_flag */
+    uint32_t features; /* of the profile */
+
+    const struct layout *layout;
+    id_list name_indices, context_indices; /* by id: the place in the layout's table */
+    id_list open;                          /* instances whose end is still to be written */
+    size_t functions_done;
+};
+
+/* Whether no loss so far forbids the writing. */
+INTERNAL bool encoder_may_write(const struct encoder *e);
+/* Makes the writer follow this layout, whose tables must be complete. */
+INTERNAL void encoder_use(struct encoder *e, const struct layout *layout);
+/* Counts one more function as written, for the caller's progress. */
+INTERNAL void encoder_advance(struct encoder *e);
+/* A real name as it is, and a hashed one in decimal, using `digits`. */
+INTERNAL struct sprof42_name spell_name(const struct encoder *e, uint32_t id,
+                                        char digits[MAX_DECIMAL_BYTES]);
+INTERNAL void write_name(const struct encoder *e, struct output *o, uint32_t id);
+
+#endif

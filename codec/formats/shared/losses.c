@@ -1,0 +1,96 @@
+#include "formats/shared/losses.h"
+
+void report_loss(struct encoder *e, bool lost, const char *what) {
+    if (lost)
+        report(e->findings, RULE_LOSS_FEATURE, NO_PLACE, "%s cannot hold %s",
+               e->format->facts.title, what);
+}
+
+void judge_features(struct encoder *e, uint32_t implied) {
+    static const struct {
+        uint32_t feature;
+        const char *what;
+    } features[] = {
+        {SPROF42_CONTEXTS, "contexts: those of each function would be added up"},
+        {SPROF42_PROBES, "checksums: probe ids would be read as line offsets"},
+        {SPROF42_ATTRIBUTES, "attributes"},
+        {SPROF42_VTABLES, "vtable counts"},
+        {SPROF42_SYMBOLS, "the symbol list"},
+        {SPROF42_HASHED, "MD5 names: they would become decimal names, which match no symbol"},
+        {SPROF42_FS, "the FS (flow-sensitive discriminator) flag"},
+        {SPROF42_PARTIAL, "the partial flag"},
+        {SPROF42_PREINLINED, "the pre-inlined flag"},
+        {SPROF42_TOTALS, "totals: each would become the sum of its records and inlinees"},
+        {SPROF42_WIDE_DISCRIMINATORS, "discriminators above 65535: 8 bits of each would be kept"},
+        {HAD_INLINEE_HEADS, "the head counts that version 101 gave to inlinees"},
+    };
+    uint32_t lost = e->features & ~e->format->facts.features & ~implied;
+    for (size_t i = 0; i < ARRAY_SIZE(features); i++)
+        report_loss(e, lost & features[i].feature, features[i].what);
+}
+
+void judge_binary_features(struct encoder *e) {
+    judge_features(e, 0);
+    report_loss(e, e->features & HAS_INLINEE_CHECKSUM && !(e->features & SPROF42_PROBES),
+                "checksums on inlinees alone");
+}
+
+void judge_details(struct encoder *e) {
+    if (e->features & HAD_FLAT_HINT && !(e->flags & SPROF42_ENCODE_SPLIT))
+        report(e->findings, RULE_LOSS_DETAIL, NO_PLACE,
+               "functions without inlinees are no longer marked as flat");
+    if (e->features & HAD_WORKING_SET)
+        report(e->findings, RULE_LOSS_DETAIL, NO_PLACE,
+               "the working set, which neither LLVM nor GCC 12 reads, is not kept");
+}
+
+void judge_plain_losses(struct encoder *e) {
+    judge_binary_features(e);
+    judge_details(e);
+}
+
+static void report_collision(struct encoder *e, uint32_t a, uint32_t b) {
+    report(e->findings, RULE_LOSS_UNWRITABLE, NO_PLACE,
+           "the names %s and %s would be written alike", show_name(e->profile, a).text,
+           show_name(e->profile, b).text);
+}
+
+void judge_hashing(struct encoder *e) {
+    const id_list *names = &e->layout->names;
+    keyed_list hashes = {0};
+    bool has_real = false;
+    uint32_t unique = NONE;
+    for (size_t i = 0; i < names->count; i++) {
+        struct sprof42_name name = table_get(&e->profile->names, names->at[i]);
+        has_real |= name.text != NULL;
+        unique = name_is_unique_linkage(name) ? names->at[i] : unique;
+        (void)PUSH(e->memory, hashes, (struct keyed){sprof42_name_md5(name), 0, names->at[i]});
+    }
+    report_loss(e, has_real && !(e->flags & SPROF42_ENCODE_MD5),
+                "real names beside MD5 names: all would be hashed");
+    if (unique != NONE && !(e->features & HAD_UNIQ_FLAG))
+        report(e->findings, RULE_LOSS_DETAIL, NO_PLACE,
+               "as in LLVM 22, MD5 names get no uniq flag, so clang will not find %s or any other "
+               "function with a .__uniq. suffix",
+               show_name(e->profile, unique).text);
+    sort_keyed(e->memory, &hashes, 0);
+    for (size_t i = 1; i < hashes.count; i++)
+        if (hashes.at[i - 1].key == hashes.at[i].key)
+            report_collision(e, hashes.at[i - 1].index, hashes.at[i].index);
+    RELEASE(e->memory, hashes);
+}
+
+/* A merge can bring together a hash and a real name that is its decimal spelling. */
+void judge_decimals(struct encoder *e) {
+    struct sprof42_profile *p = e->profile;
+    if (!(e->features & SPROF42_HASHED))
+        return;
+    for (uint32_t id = 0; id < p->names.entries.count; id++) {
+        char digits[MAX_DECIMAL_BYTES];
+        uint32_t real = id;
+        if (name_is_hashed(p, id))
+            real = table_find(e->memory, &p->names, spell_name(e, id, digits));
+        if (real != id && real != NONE)
+            report_collision(e, id, real);
+    }
+}

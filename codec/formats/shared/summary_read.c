@@ -1,0 +1,122 @@
+#include "formats/shared/summary_read.h"
+
+#include "formats/shared/fields.h"
+
+static const char *summary_field_name(size_t at) {
+    static const char *const names[] = {"summary_total", "max_count",      "max_head",
+                                        "record_total",  "function_total", "cutoff_count",
+                                        "cutoff",        "min_count",      "records_reached"};
+    return names[at < SUMMARY_ENTRIES
+                     ? at
+                     : SUMMARY_ENTRIES + (at - SUMMARY_ENTRIES) % SUMMARY_ENTRY_SIZE];
+}
+
+void read_summary(struct decoder *d, struct cursor *c) {
+    size_t count = SUMMARY_ENTRIES;
+    for (size_t at = 0; at < count && cursor_ok(c); at++) {
+        const char *field = summary_field_name(at);
+        struct place place = cursor_place(c, c->pos);
+        uint64_t value;
+        if (at == SUMMARY_CUTOFF_COUNT) {
+            value = cursor_count(c, field, SUMMARY_ENTRY_SIZE);
+            count += SUMMARY_ENTRY_SIZE * (size_t)value;
+        } else if (at > SUMMARY_CUTOFF_COUNT && (at - SUMMARY_ENTRIES) % SUMMARY_ENTRY_SIZE == 0) {
+            value = read_bounded(c, field, UINT32_MAX);
+        } else {
+            value = cursor_uleb(c, field);
+        }
+        (void)PUSH(d->memory, d->layout->summary, value);
+        (void)PUSH(d->memory, d->summary_places, place);
+    }
+    if (!cursor_ok(c))
+        d->summary_places.count = 0;
+}
+
+static bool judge_cutoffs(struct decoder *d, const number_list *stored) {
+    uint64_t last = 0;
+    size_t last_at = SUMMARY_CUTOFF_COUNT;
+    for (size_t at = SUMMARY_ENTRIES; at < stored->count; at += SUMMARY_ENTRY_SIZE) {
+        if (stored->at[at] < last || stored->at[at] > CUTOFF_SCALE) {
+            report(&d->findings, RULE_SUMMARY_CUTOFFS, d->summary_places.at[at],
+                   "a cutoff is %" PRIu64 ", expected %" PRIu64 " to 1000000", stored->at[at],
+                   last);
+            return false;
+        }
+        last = stored->at[at];
+        last_at = at;
+    }
+    if (last < LAST_CUTOFF)
+        report(&d->findings, RULE_SUMMARY_CUTOFFS, d->summary_places.at[last_at],
+               "the cutoffs end at %" PRIu64 ", expected them to reach 999999", last);
+    return last >= LAST_CUTOFF;
+}
+
+/* Computes the summary by one method, and gives the first of its numbers that differs. */
+static size_t summary_difference(struct decoder *d, enum record_kind method,
+                                 number_list *computed) {
+    size_t at = 0;
+    summary_compute(d->memory, &d->tally, method, computed);
+    while (at < computed->count && computed->at[at] == d->layout->summary.at[at])
+        at++;
+    return at;
+}
+
+/* `most` is the summary that counts every record. */
+static bool report_excess(struct decoder *d, const number_list *most) {
+    static const struct {
+        enum summary_field field;
+        const char *what;
+    } sums[] = {
+        {SUMMARY_FUNCTIONS, "functions"}, {SUMMARY_RECORDS, "records"}, {SUMMARY_TOTAL, "samples"}};
+    const uint64_t *stored = d->layout->summary.at;
+    for (size_t i = 0; i < ARRAY_SIZE(sums); i++) {
+        enum summary_field at = sums[i].field;
+        uint64_t held = at == SUMMARY_TOTAL ? d->info.samples : most->at[at]; /* that one wraps */
+        if (stored[at] <= held)
+            continue;
+        report(&d->findings, RULE_SUMMARY_EXCESS, d->summary_places.at[at],
+               "the summary counts %" PRIu64 " %s, but the file holds %" PRIu64
+               ": it may be cut short",
+               stored[at], sums[i].what, held);
+        return true;
+    }
+    return false;
+}
+
+/* Tries each method on the first `computed->count` numbers. */
+static void judge_numbers(struct decoder *d, number_list *computed) {
+    const number_list *stored = &d->layout->summary;
+    size_t at = summary_difference(d, KIND_INLINED, computed);
+    if (at == computed->count) {
+        if (at == stored->count && !summary_has_standard_cutoffs(stored))
+            report(&d->findings, RULE_SUMMARY_OLD, d->summary_places.at[SUMMARY_CUTOFF_COUNT],
+                   "the summary has %" PRIu64 " cutoffs that are not the 16 of LLVM 22",
+                   stored->at[SUMMARY_CUTOFF_COUNT]);
+        return;
+    }
+    uint64_t expected = computed->at[at];
+    bool top_level = summary_difference(d, KIND_TOP_LEVEL, computed) == computed->count;
+    if (top_level || summary_difference(d, KIND_DUPLICATED, computed) == computed->count)
+        report(&d->findings, RULE_SUMMARY_OLD, d->summary_places.at[0],
+               "the summary %s, expected the method of LLVM 22",
+               top_level ? "leaves out inlinees, as LLVM 3.9 to 8 do"
+                         : "counts inlinees with attribute 4, as LLVM 9 to 14 do");
+    else if (!report_excess(d, computed) && !d->profile->repeats) /* repeats may or may not count */
+        report(&d->findings, RULE_SUMMARY_MISMATCH, d->summary_places.at[at],
+               "the summary's %s is %" PRIu64 ", but the bodies give %" PRIu64,
+               summary_field_name(at), stored->at[at], expected);
+}
+
+void judge_summary(struct decoder *d) {
+    const number_list *stored = &d->layout->summary;
+    number_list computed = {0};
+    size_t count = judge_cutoffs(d, stored) ? stored->count : SUMMARY_ENTRIES;
+    if (d->may_have_contexts)
+        tally_profile(d->profile, &d->tally, true);
+    /* LLVM then leaves out some of the contexts, and which depends on its hash table. */
+    if (!d->tally.checksums_differ && COVER(d->memory, computed, count)) {
+        memcpy(computed.at, stored->at, count * sizeof *computed.at);
+        judge_numbers(d, &computed);
+    }
+    RELEASE(d->memory, computed);
+}

@@ -1,0 +1,349 @@
+/* Cuts text into lines, and gives each to the body that its indentation selects. */
+#include "formats/text/scanner.h"
+
+enum {
+    CLEAN_AHEAD = 4096,
+    LINES_AHEAD = 32,
+    LONG_LINE = 20
+};
+
+/* What the lines of one open body have been so far. */
+struct text_level {
+    uint64_t last_location;
+    enum line_kind last_kind; /* of a record, inlinee or vtable line; else LINE_HEADER */
+    size_t indent;            /* of the line that opened it */
+    bool has_inlinee;
+    unsigned metadata; /* bit `1 << kind` */
+};
+
+struct text_reader {
+    struct decoder *d;
+    struct scanner s;
+    struct line line;
+    frame_list frames;
+    VECTOR(struct text_level) levels;
+    const char *clean_end; /* from the current line up to here there is no NUL or CR */
+    size_t skip_below;     /* a line at this depth was bad, so deeper ones have no body */
+    size_t metadata_depth; /* of the last metadata line since a header or inlinee, or 0 */
+    bool seen_content, seen_header, seen_excess;
+    bool seen_shallow_checksum; /* indented by one space: only that makes LLVM expect probes */
+    struct place title; /* of a first header that may be a title, while no line follows it */
+};
+
+static void text_close_function(struct text_reader *r) {
+    struct decoder *d = r->d;
+    if (r->levels.count == 0)
+        return;
+    if (r->title.unit)
+        report(&d->findings, RULE_TEXT_TITLE, r->title,
+               "the first line reads as a function without a body, but looks like a title");
+    r->title.unit = 0;
+    r->levels.count = 0;
+    builder_close(&d->builder);
+    decoder_accept(d, true, (uint64_t)(r->s.start - (const char *)d->data));
+}
+
+static bool text_enter(struct text_reader *r, uint32_t name, size_t indent, struct place place) {
+    struct decoder *d = r->d;
+    r->metadata_depth = 0;
+    return name != NONE &&
+           builder_enter(&d->builder, r->line.location, name, r->line.number, place) &&
+           PUSH(d->memory, r->levels, (struct text_level){.indent = indent});
+}
+
+static bool text_header(struct text_reader *r, struct place place) {
+    struct sprof42_name name = r->line.name;
+    uint32_t context = NONE, id = NONE;
+    if (has_prefix(name.text, name.size, "[")) {
+        r->s.pos = name.text;
+        r->s.end = name.text + name.size;
+        context = scan_context(&r->s, &r->frames);
+        id = context == NONE ? NONE : LAST(r->frames).name;
+        decoder_note(r->d, TRAIT_TEXT_CONTEXTS, true);
+    } else {
+        id = scanner_intern(&r->s, name);
+    }
+    if (!r->seen_content && context == NONE && id != NONE && memchr(name.text, ' ', name.size))
+        r->title = place;
+    r->line.location = (struct sprof42_location){0, 0};
+    builder_begin(&r->d->builder, context, r->line.head);
+    return text_enter(r, id, 0, place);
+}
+
+static void text_metadata(struct text_reader *r, size_t depth, struct place place) {
+    static const char *const names[] = {"!CFGChecksum", "!Attributes", "!Flat"};
+    struct decoder *d = r->d;
+    struct sprof42_instance *instance = builder_instance(&d->builder);
+    enum line_kind kind = r->line.kind;
+    unsigned earlier = LAST(r->levels).metadata;
+    if (earlier >> kind & 1)
+        report(&d->findings, RULE_DUP_METADATA, place, "a second %s line, expected one",
+               names[kind - LINE_CHECKSUM]);
+    else if (earlier >> kind)
+        report(&d->findings, RULE_ORDER_METADATA, place,
+               "%s follows other metadata, expected !CFGChecksum, !Attributes, !Flat",
+               names[kind - LINE_CHECKSUM]);
+    decoder_note(d, TRAIT_TEXT_ATTRIBUTES_FIRST, instance->attributes);
+    decoder_note(d, TRAIT_TEXT_CHECKSUM_LINE, kind == LINE_CHECKSUM);
+    decoder_note(d, TRAIT_TEXT_ATTRIBUTES_LINE, kind == LINE_ATTRIBUTES);
+    decoder_note(d, TRAIT_TEXT_FLAT_LINE, kind == LINE_FLAT);
+    decoder_note(d, TRAIT_INLINEE_METADATA, depth > 1);
+    r->seen_shallow_checksum |= kind == LINE_CHECKSUM && depth == 1 && r->line.number > 0;
+    if (kind == LINE_CHECKSUM) /* DUP-METADATA: a line with 0 replaces nothing */
+        instance->checksum = r->line.number ? r->line.number : instance->checksum;
+    else if (kind == LINE_ATTRIBUTES)
+        instance->attributes = (uint32_t)r->line.number;
+    else
+        d->profile->declared |= HAD_FLAT_HINT;
+    LAST(r->levels).metadata |= 1U << kind;
+    r->metadata_depth = depth;
+}
+
+/* The order among the three kinds of body line. That within a kind is the validator's. */
+static void text_judge_order(struct text_reader *r, size_t depth, struct place place) {
+    struct findings *f = &r->d->findings;
+    struct text_level *level = &LAST(r->levels);
+    enum line_kind kind = r->line.kind;
+    uint64_t key = location_key(r->line.location);
+    if (level->metadata || depth == r->metadata_depth)
+        report(f, RULE_TEXT_AFTER_METADATA, place,
+               "a body line follows metadata, expected the metadata last");
+    if (kind == LINE_RECORD && level->has_inlinee)
+        report(f, RULE_ORDER_RECORDS, place,
+               "the record at %s follows an inlinee, expected it first",
+               show_location(r->line.location).text);
+    bool same_phase = (kind == LINE_INLINEE) == level->has_inlinee;
+    if (kind == LINE_VTABLES
+            ? key < level->last_location
+            : level->last_kind == LINE_VTABLES && same_phase && key <= level->last_location)
+        report(f, RULE_ORDER_VTABLES, place,
+               "this line, at %s, is out of order: a vtable line follows the record or inlinees at "
+               "its location",
+               show_location(r->line.location).text);
+    level->last_location = key;
+    level->last_kind = kind;
+    level->has_inlinee |= kind == LINE_INLINEE;
+}
+
+/* Excess is reported once, so that it does not crowd out the lines that it sends astray. */
+static void text_judge_indent(struct text_reader *r, size_t depth, struct place place) {
+    struct builder *b = &r->d->builder;
+    if (depth <= LAST(r->levels).indent) {
+        report(b->findings, RULE_TEXT_INDENT, place,
+               "the line is indented no deeper than the inlinee %s, yet is credited to it, as LLVM "
+               "does: "
+               "each space counts as one level",
+               show_name(b->profile, builder_instance(b)->name).text);
+    } else if (depth > r->levels.count && !r->seen_excess) {
+        report(b->findings, RULE_TEXT_INDENT, place,
+               "the line is indented by %zu spaces, expected %zu: one for each level", depth,
+               r->levels.count);
+        r->seen_excess = true;
+    }
+}
+
+static bool text_body_line(struct text_reader *r, size_t depth, struct place place) {
+    struct builder *b = &r->d->builder;
+    const struct line *line = &r->line;
+    for (; r->levels.count > depth; r->levels.count--)
+        builder_leave(b);
+    text_judge_indent(r, depth, place);
+    if (line->kind >= LINE_CHECKSUM) {
+        text_metadata(r, depth, place);
+        return true;
+    }
+    text_judge_order(r, depth, place);
+    if (line->kind == LINE_INLINEE)
+        return text_enter(r, scanner_intern(&r->s, line->name), depth, place);
+    builder_record(b, line->location, line->number,
+                   line->kind == LINE_VTABLES ? VTABLE_SITES : BODY_RECORDS, place);
+    for (size_t i = 0; i < line->items.count; i++) {
+        struct line_item item = line->items.at[i];
+        uint32_t name = scanner_intern(&r->s, item.name);
+        if (name != NONE)
+            builder_target(b, name, item.count, scanner_place(&r->s, item.name.text));
+    }
+    return true;
+}
+
+/* `blanks` is where the line's trailing spaces and tabs begin, and `end` where they end. */
+static void text_judge_blanks(struct text_reader *r, const char *blanks, const char *end,
+                              bool spaces_allowed) {
+    bool tab = memchr(blanks, '\t', (size_t)(end - blanks));
+    if (tab || !spaces_allowed)
+        report(&r->d->findings, RULE_TEXT_TRAILING_SPACE, scanner_place(&r->s, blanks),
+               "the line has a trailing %s, expected it to end there",
+               *blanks == '\t' ? "tab" : "space");
+}
+
+static void text_filler_line(struct text_reader *r, const char *start, const char *end) {
+    struct decoder *d = r->d;
+    struct scanner *s = &r->s;
+    bool blank = s->pos == s->end, indented = start < end && *start == ' ';
+    if (blank)
+        text_judge_blanks(r, start, end, true);
+    if (indented && !r->seen_header)
+        report(&d->findings, RULE_TEXT_PREAMBLE, scanner_place(s, start),
+               "a %s before the first header is indented, expected it in column 1",
+               blank ? "blank line" : "comment");
+    else
+        report(&d->findings, RULE_TEXT_COMMENT, scanner_place(s, blank ? start : s->pos),
+               "a %s, which canonical text does not have", blank ? "blank line" : "comment");
+    decoder_note(d, TRAIT_TEXT_SPACES_LINE, blank && indented);
+}
+
+static const char *find_byte(const char *pos, const char *end, char byte) {
+    const char *found = memchr(pos, byte, (size_t)(end - pos));
+    return found ? found : end;
+}
+
+/* Gives the end of the line without its CR, or NULL if it holds a byte that none may. */
+static const char *text_judge_bytes(struct text_reader *r, const char *end, const char *file_end) {
+    struct findings *f = &r->d->findings;
+    if (end <= r->clean_end)
+        return end;
+    const char *nul = find_byte(r->s.start, end, '\0'), *cr = find_byte(r->s.start, end, '\r');
+    bool has_nul = nul < end, has_cr = cr < end, crlf = cr + has_cr == end && end < file_end;
+    if (has_nul)
+        report(f, RULE_TEXT_ENCODING, scanner_place(&r->s, nul), "found a NUL byte, expected text");
+    if (has_cr)
+        report(f, crlf ? RULE_TEXT_CRLF : RULE_TEXT_LINE_END, scanner_place(&r->s, cr), "%s",
+               crlf ? "the line ends with CRLF, expected LF"
+                    : "found a carriage return (CR) alone, expected lines to end with LF or CRLF");
+    if (!has_nul && !has_cr) { /* the next lines are likely clean too, so search them all at once */
+        const char *horizon = file_end - end > CLEAN_AHEAD ? end + CLEAN_AHEAD : file_end;
+        r->clean_end = find_byte(end, find_byte(end, horizon, '\r'), '\0');
+    }
+    if (has_nul || (has_cr && !crlf))
+        return NULL;
+    return has_cr ? cr : end;
+}
+
+static void text_content_line(struct text_reader *r, size_t depth, const char *end) {
+    struct scanner *s = &r->s;
+    const char *blanks = s->end;
+    struct place place = scanner_place(s, s->pos);
+    if (*s->pos == '\t' || has_prefix(s->pos, (size_t)(end - s->pos), NO_BREAK_SPACE)) {
+        report(&r->d->findings, RULE_TEXT_TAB, place,
+               "the line is indented with a %s, expected spaces",
+               *s->pos == '\t' ? "tab" : "no-break space");
+        s->failed = true;
+        depth++;
+    } else if (depth > 0 && !r->seen_content) {
+        scanner_expected(s, s->start, "a header, name:total:head, in column 1");
+    } else {
+        if (depth == 0)
+            text_close_function(r);
+        scan_line(s, depth, blanks < end && *blanks == ' ', &r->line);
+    }
+    if (blanks < end && !s->failed)
+        text_judge_blanks(r, blanks, end, r->line.kind == LINE_VTABLES);
+    if (blanks + 1 < end && !s->failed && r->line.kind == LINE_VTABLES)
+        report(&r->d->findings, RULE_TEXT_SPELLING, scanner_place(s, blanks + 1),
+               "several spaces end a vtable line, expected one");
+    if (depth > 0)
+        r->title.unit = 0;
+    if (depth <= r->skip_below) {
+        r->skip_below = SIZE_MAX;
+        if (s->failed || !(depth ? text_body_line(r, depth, place) : text_header(r, place)))
+            r->skip_below = r->levels.count > 0 ? depth : 0;
+    }
+    r->seen_content = true;
+    r->seen_header |= depth == 0;
+}
+
+static void text_line(struct text_reader *r, const char *start, const char *end) {
+    struct scanner *s = &r->s;
+    for (; has_prefix(start, (size_t)(end - start), BYTE_ORDER_MARK); start += 3)
+        report(&r->d->findings, RULE_TEXT_BOM, scanner_place(s, start),
+               "the line starts with a UTF-8 byte-order mark, which LLVM takes for part of a name");
+    const char *first = start, *last = end;
+    while (last > first && (last[-1] == ' ' || last[-1] == '\t'))
+        last--;
+    if (s->limit - first >= 8) /* the bit keeps the word from being 0 */
+        first += first_marked_byte((load_u64le(first) ^ EACH_BYTE(' ')) | UINT64_C(1) << 63);
+    first = first < last ? first : last;
+    while (first < last && *first == ' ')
+        first++;
+    s->pos = first;
+    s->end = last;
+    if (first == last || *first == '#')
+        text_filler_line(r, start, end);
+    else
+        text_content_line(r, (size_t)(first - start), end);
+}
+
+/* Lines are found some way ahead of being read, so that their names can be fetched meanwhile. */
+struct line_queue {
+    const char *ends[LINES_AHEAD];
+    const char *next, *file_end;
+};
+
+/* Finds one more line, and hints at its last name, as most long lines are "1: name:2". */
+static const char *queue_line(struct line_queue *q, struct table *names) {
+    const char *start = q->next, *end = find_byte(start, q->file_end, '\n');
+    q->next = end + (end < q->file_end);
+    if (end - start < LONG_LINE)
+        return end;
+    /* From the first letter among 16 bytes to the last colon among 8. A wrong guess is harmless. */
+    uint64_t first = load_u64le(start) & EACH_BYTE(0x40),
+             second = load_u64le(start + 8) & EACH_BYTE(0x40);
+    uint64_t colons = load_u64le(end - 8) & EACH_BYTE(0x0a);
+    colons &= colons << 2;
+    if ((first | second) && colons) {
+        start += first ? first_marked_byte(first) : 8 + first_marked_byte(second);
+        const char *colon = end - 1 - __builtin_clzll(colons) / 8;
+        if (start < colon)
+            table_expect(names, (struct sprof42_name){start, (size_t)(colon - start), 0});
+    }
+    return end;
+}
+
+static void text_lines(struct text_reader *r, const char *pos, const char *file_end) {
+    struct decoder *d = r->d;
+    r->clean_end = pos;
+    struct line_queue queue = {.next = pos, .file_end = file_end};
+    for (size_t i = 1; i <= LINES_AHEAD; i++)
+        queue.ends[i % LINES_AHEAD] = queue_line(&queue, &d->profile->names);
+    for (uint32_t number = 1; pos < file_end && !d->memory->failed; number++) {
+        const char *feed = queue.ends[number % LINES_AHEAD];
+        queue.ends[number % LINES_AHEAD] = queue_line(&queue, &d->profile->names);
+        r->s = (struct scanner){
+            d, pos, pos, feed, file_end, text_place(number, 1), RULE_TEXT_SYNTAX, false};
+        const char *end = text_judge_bytes(r, feed, file_end);
+        if (end) {
+            text_line(r, pos, end);
+        } else { /* it may have been a header, so the lines below it have no body */
+            r->skip_below = 0;
+            r->seen_content = true;
+        }
+        if (feed == file_end) {
+            if (end && r->seen_content)
+                report(&d->findings, RULE_TEXT_FINAL_NEWLINE, scanner_place(&r->s, feed),
+                       "the last line has no final newline, so the file may be cut short");
+            break;
+        }
+        pos = feed + 1;
+    }
+}
+
+void text_read(struct decoder *d) {
+    struct text_reader r = {.d = d, .skip_below = SIZE_MAX};
+    const char *text = (const char *)d->data, *encoding = text_wide_encoding(text, d->size);
+    d->findings.in_text = true;
+    if (encoding) {
+        report(&d->findings, RULE_TEXT_ENCODING, text_place(1, 1),
+               "the file is %s, expected UTF-8 or ASCII", encoding);
+        return;
+    }
+    text_lines(&r, text, text + d->size);
+    text_close_function(&r);
+    decoder_note(d, TRAIT_TEXT_DEEP_CHECKSUMS,
+                 d->profile->derived & SPROF42_PROBES && !r.seen_shallow_checksum);
+    if (!r.seen_content)
+        report(&d->findings, RULE_FILE_EMPTY, NO_PLACE, "the file is empty%s, expected a profile",
+               d->size ? " but for comments and blank lines" : "");
+    RELEASE(d->memory, r.line.items);
+    RELEASE(d->memory, r.frames);
+    RELEASE(d->memory, r.levels);
+}

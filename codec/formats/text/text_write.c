@@ -1,0 +1,173 @@
+#include "formats/shared/encoder.h"
+#include "formats/text/text.h"
+
+/* A body whose inlinees are being written. */
+struct text_body {
+    uint32_t instance;
+    uint32_t first_waiting, next_waiting; /* its vtable sites that follow inlinees */
+};
+
+struct text_writer {
+    struct encoder *e;
+    const struct store *store;
+    struct output *o;
+    VECTOR(struct text_body) open;
+    id_list waiting;
+    keyed_list sites;
+};
+
+static inline void text_put_location(struct output *o, struct sprof42_location location) {
+    output_decimal(o, location.line);
+    if (location.discriminator) {
+        output_byte(o, '.');
+        output_decimal(o, location.discriminator);
+    }
+}
+
+static inline void text_put_indent(struct output *o, uint32_t depth) {
+    for (uint32_t i = 0; i < depth; i++)
+        output_byte(o, ' ');
+}
+
+static inline void text_put_start(struct output *o, uint32_t depth,
+                                  struct sprof42_location location) {
+    text_put_indent(o, depth);
+    text_put_location(o, location);
+    output_byte(o, ':');
+    output_byte(o, ' ');
+}
+
+static inline void text_put_item(struct text_writer *w, uint32_t name, uint64_t count) {
+    write_name(w->e, w->o, name);
+    output_byte(w->o, ':');
+    output_decimal(w->o, count);
+}
+
+static void text_put_record(struct text_writer *w, uint32_t depth, uint32_t index,
+                            enum record_list list) {
+    const struct sprof42_record *record = &w->store->records.at[index];
+    text_put_start(w->o, depth, record->location);
+    if (list == VTABLE_SITES)
+        output_text(w->o, "vtables");
+    else
+        output_decimal(w->o, record->count);
+    for (uint32_t t = record->first_target; t < record->first_target + record->target_count; t++) {
+        output_byte(w->o, ' ');
+        text_put_item(w, w->store->targets.at[t].name, w->store->targets.at[t].count);
+    }
+    if (list == VTABLE_SITES)
+        output_byte(w->o, ' ');
+    output_byte(w->o, '\n');
+}
+
+static uint64_t text_record_key(const struct text_writer *w, uint32_t index) {
+    return location_key(w->store->records.at[index].location);
+}
+
+/* Writes the records, and among them the vtable sites, except those that go after inlinees. */
+static void text_put_records(struct text_writer *w, uint32_t index) {
+    const struct sprof42_instance *instances = w->store->instances.at, *body = &instances[index];
+    uint32_t record = body->first_record, sites = record + body->record_count;
+    uint32_t child = index + 1, children_end = index + body->extent, depth = body->depth + 1;
+    /* Even canonical text lists sites out of order, and preserving it leaves them so. */
+    w->sites.count = 0;
+    for (uint32_t site = sites; site < sites + body->vtable_count; site++)
+        (void)PUSH(w->e->memory, w->sites, (struct keyed){text_record_key(w, site), 0, site});
+    sort_keyed(w->e->memory, &w->sites, 0);
+    for (size_t i = 0; i < w->sites.count; i++) {
+        uint64_t key = w->sites.at[i].key;
+        uint32_t site = w->sites.at[i].index;
+        bool has_record = false;
+        for (; record < sites && text_record_key(w, record) <= key; record++) {
+            has_record = text_record_key(w, record) == key;
+            text_put_record(w, depth, record, BODY_RECORDS);
+        }
+        while (child < children_end && location_key(instances[child].location) < key)
+            child += instances[child].extent;
+        if (!has_record && child < children_end && location_key(instances[child].location) == key)
+            (void)PUSH(w->e->memory, w->waiting, site);
+        else
+            text_put_record(w, depth, site, VTABLE_SITES);
+    }
+    for (; record < sites; record++)
+        text_put_record(w, depth, record, BODY_RECORDS);
+}
+
+/* Writes the innermost body's waiting vtable sites whose location is below `key`. */
+static void text_put_waiting(struct text_writer *w, uint64_t key) {
+    for (uint32_t *next = &LAST(w->open).next_waiting;
+         *next < w->waiting.count && text_record_key(w, w->waiting.at[*next]) < key; ++*next)
+        text_put_record(w, (uint32_t)w->open.count, w->waiting.at[*next], VTABLE_SITES);
+}
+
+static void text_put_metadata(struct text_writer *w, const char *label, uint64_t value) {
+    text_put_indent(w->o, (uint32_t)w->open.count);
+    output_text(w->o, label);
+    output_decimal(w->o, value);
+    output_byte(w->o, '\n');
+}
+
+static void text_close_bodies(struct text_writer *w, uint32_t depth) {
+    for (; w->open.count > depth; w->open.count--) {
+        const struct sprof42_instance *instance = &w->store->instances.at[LAST(w->open).instance];
+        text_put_waiting(w, UINT64_MAX);
+        w->waiting.count = LAST(w->open).first_waiting;
+        if (w->e->features & HAS_TOP_CHECKSUM || instance->checksum)
+            text_put_metadata(w, "!CFGChecksum: ", instance->checksum);
+        if (instance->attributes)
+            text_put_metadata(w, "!Attributes: ", instance->attributes);
+    }
+}
+
+static void text_put_header(struct text_writer *w, struct sprof42_function function) {
+    const struct sprof42_instance *root = &w->store->instances.at[function.instance];
+    size_t count;
+    const struct sprof42_frame *frames =
+        sprof42_profile_frames(w->e->profile, function.context, &count);
+    if (frames)
+        output_byte(w->o, '[');
+    for (size_t i = 0; i + 1 < count; i++) {
+        write_name(w->e, w->o, frames[i].name);
+        output_byte(w->o, ':');
+        text_put_location(w->o, frames[i].location);
+        output_text(w->o, " @ ");
+    }
+    write_name(w->e, w->o, root->name);
+    if (frames)
+        output_byte(w->o, ']');
+    output_byte(w->o, ':');
+    output_decimal(w->o, root->total);
+    output_byte(w->o, ':');
+    output_decimal(w->o, function.head);
+}
+
+static void text_put_function(struct text_writer *w, struct sprof42_function function) {
+    uint32_t end = function.instance + w->store->instances.at[function.instance].extent;
+    for (uint32_t i = function.instance; i < end && output_ok(w->o); i++) {
+        const struct sprof42_instance *instance = &w->store->instances.at[i];
+        if (instance->depth == 0) {
+            text_put_header(w, function);
+        } else {
+            text_close_bodies(w, instance->depth);
+            text_put_waiting(w, location_key(instance->location));
+            text_put_start(w->o, instance->depth, instance->location);
+            text_put_item(w, instance->name, instance->total);
+        }
+        output_byte(w->o, '\n');
+        uint32_t waiting = (uint32_t)w->waiting.count;
+        (void)PUSH(w->e->memory, w->open, (struct text_body){i, waiting, waiting});
+        text_put_records(w, i);
+    }
+    text_close_bodies(w, 0);
+}
+
+void text_write(struct encoder *e, struct output *o) {
+    struct text_writer w = {.e = e, .store = &e->profile->store, .o = o};
+    for (size_t i = 0; i < w.store->functions.count && output_ok(o); i++) {
+        text_put_function(&w, w.store->functions.at[i]);
+        encoder_advance(e);
+    }
+    RELEASE(e->memory, w.open);
+    RELEASE(e->memory, w.waiting);
+    RELEASE(e->memory, w.sites);
+}

@@ -1,0 +1,177 @@
+/* The public builder: checks a producer's arguments, and feeds the builder that readers use. */
+#include "model/validate.h"
+
+struct sprof42_builder {
+    struct findings findings;
+    struct builder builder;
+    struct validator validator;
+    struct sprof42_info info;
+    VECTOR(struct sprof42_frame) frames;
+    enum sprof42_status status;
+    bool takes_targets; /* the last item was a record, a vtable site or one of their targets */
+};
+
+struct sprof42_builder *sprof42_builder_new(const struct sprof42_options *options) {
+    struct sprof42_options resolved = options_resolve(options);
+    struct sprof42_profile *p = profile_new(&resolved);
+    struct sprof42_builder *b = p ? memory_resize(&p->memory, NULL, 0, sizeof *b) : NULL;
+    if (!b) {
+        sprof42_profile_free(p);
+        return NULL;
+    }
+    *b = (struct sprof42_builder){.validator = {.builder = &b->builder, .info = &b->info}};
+    findings_init(&b->findings, &resolved, &p->memory);
+    /* Repeats and disorder are allowed here, and encoding removes them. */
+    b->findings.muted = 1U << SPROF42_CLASS_INVALID | 1U << SPROF42_CLASS_NONCANONICAL;
+    builder_init(&b->builder, p, &b->findings);
+    return b;
+}
+
+static bool public_ok(const struct sprof42_builder *b) {
+    return b && !b->status && !b->builder.profile->memory.failed;
+}
+
+static bool public_require(struct sprof42_builder *b, bool holds, enum sprof42_status otherwise) {
+    if (!holds)
+        b->status = otherwise;
+    return holds;
+}
+
+static bool public_in_body(struct sprof42_builder *b) {
+    return public_ok(b) && public_require(b, b->builder.open.path.count > 0, SPROF42_MISUSE);
+}
+
+static bool public_location(struct sprof42_builder *b, struct sprof42_location location) {
+    if (location.line > MAX_LINE)
+        report(&b->findings, RULE_LINE_RANGE, NO_PLACE,
+               "line %" PRIu32 " is above the limit of 65535", location.line);
+    return public_require(b, location.line <= MAX_LINE, SPROF42_MISUSE);
+}
+
+static bool public_name(struct sprof42_builder *b, struct sprof42_name name, uint32_t *id) {
+    struct sprof42_profile *p = b->builder.profile;
+    size_t known = p->names.entries.count, size = name.text ? name.size : 0;
+    if (!public_require(b, builder_name_fits(&b->builder, size, NO_PLACE), SPROF42_LIMIT) ||
+        !public_require(b, name.text ? !memchr(name.text, 0, size) : name.md5 != 0, SPROF42_MISUSE))
+        return false;
+    *id = table_intern(&p->memory, &p->names, name);
+    if (*id == known)
+        validate_name(&b->validator, *id, NO_PLACE);
+    return *id != NONE;
+}
+
+static void public_close(struct sprof42_builder *b) {
+    b->takes_targets = false;
+    if (b->builder.open.path.count == 0)
+        return;
+    builder_close(&b->builder);
+    if (public_ok(b))
+        validate_function(&b->validator);
+    builder_keep(&b->builder);
+}
+
+void sprof42_builder_caller(struct sprof42_builder *b, struct sprof42_name name,
+                            struct sprof42_location location) {
+    struct sprof42_frame frame = {.location = location};
+    if (public_ok(b) && public_location(b, location) && public_name(b, name, &frame.name))
+        (void)PUSH(&b->builder.profile->memory, b->frames, frame);
+}
+
+void sprof42_builder_function(struct sprof42_builder *b, struct sprof42_name name, uint64_t total,
+                              uint64_t head) {
+    if (!public_ok(b))
+        return;
+    struct sprof42_profile *p = b->builder.profile;
+    struct sprof42_frame leaf = {0};
+    uint32_t context = NONE;
+    public_close(b);
+    if (!public_name(b, name, &leaf.name))
+        return;
+    if ((b->frames.count > 0 || p->declared & SPROF42_CONTEXTS) &&
+        PUSH(&p->memory, b->frames, leaf) &&
+        public_require(b, builder_frames_fit(&b->builder, b->frames.count, NO_PLACE),
+                       SPROF42_LIMIT))
+        context = context_intern(p, b->frames.at, b->frames.count);
+    b->frames.count = 0;
+    builder_begin(&b->builder, context, head);
+    builder_enter(&b->builder, leaf.location, leaf.name, total, NO_PLACE);
+}
+
+void sprof42_builder_enter(struct sprof42_builder *b, struct sprof42_location location,
+                           struct sprof42_name name, uint64_t total) {
+    uint32_t id;
+    if (!public_in_body(b) || !public_location(b, location) || !public_name(b, name, &id))
+        return;
+    public_require(b, builder_enter(&b->builder, location, id, total, NO_PLACE), SPROF42_LIMIT);
+    b->takes_targets = false;
+}
+
+void sprof42_builder_leave(struct sprof42_builder *b) {
+    if (!public_ok(b) || !public_require(b, b->builder.open.path.count > 1, SPROF42_MISUSE))
+        return;
+    builder_leave(&b->builder);
+    b->takes_targets = false;
+}
+
+static void public_record(struct sprof42_builder *b, struct sprof42_location location,
+                          uint64_t count, enum record_list list) {
+    if (!public_in_body(b) || !public_location(b, location))
+        return;
+    builder_record(&b->builder, location, count, list, NO_PLACE);
+    b->takes_targets = true;
+}
+
+void sprof42_builder_record(struct sprof42_builder *b, struct sprof42_location location,
+                            uint64_t count) {
+    public_record(b, location, count, BODY_RECORDS);
+}
+
+void sprof42_builder_vtable_site(struct sprof42_builder *b, struct sprof42_location location) {
+    public_record(b, location, 0, VTABLE_SITES);
+}
+
+void sprof42_builder_target(struct sprof42_builder *b, struct sprof42_name name, uint64_t count) {
+    uint32_t id;
+    if (public_ok(b) && public_require(b, b->takes_targets, SPROF42_MISUSE) &&
+        public_name(b, name, &id))
+        builder_target(&b->builder, id, count, NO_PLACE);
+}
+
+void sprof42_builder_metadata(struct sprof42_builder *b, uint64_t checksum, uint32_t attributes) {
+    if (!public_in_body(b))
+        return;
+    builder_instance(&b->builder)->checksum = checksum;
+    builder_instance(&b->builder)->attributes = attributes;
+}
+
+void sprof42_builder_features(struct sprof42_builder *b, uint32_t features) {
+    if (b)
+        b->builder.profile->declared |= features & (SPROF42_CONTEXTS | SPROF42_PROBES | SPROF42_FS |
+                                                    SPROF42_PARTIAL | SPROF42_PREINLINED);
+}
+
+enum sprof42_status sprof42_builder_finish(struct sprof42_builder *b,
+                                           struct sprof42_profile **out) {
+    *out = NULL;
+    if (!b)
+        return SPROF42_NO_MEMORY;
+    struct sprof42_profile *p = b->builder.profile;
+    if (public_ok(b) && public_require(b, b->frames.count == 0, SPROF42_MISUSE)) {
+        public_close(b);
+        builder_finish(&b->builder);
+    }
+    /* An empty builder is how a merge starts, so that is no finding. */
+    validate_profile(&b->validator, b->status || b->info.functions == 0);
+
+    findings_close(&b->findings);
+    enum sprof42_status status = p->memory.failed ? SPROF42_NO_MEMORY : b->status;
+    validator_free(&b->validator);
+    builder_free(&b->builder);
+    RELEASE(&p->memory, b->frames);
+    memory_free(&p->memory, b, sizeof *b);
+    if (status)
+        sprof42_profile_free(p);
+    else
+        *out = p;
+    return status;
+}
