@@ -72,6 +72,8 @@ good(LLVM, "total-zero-without-samples", "TOTAL-ZERO", "f:0:5| 1: 0 g:5| 2: g:0"
 bad(LLVM, "total-zero", "TOTAL-ZERO", "function", "f:0:1| 1: 1")
 bad(LLVM, "inlinee-total-zero", "TOTAL-ZERO", "inlinee", "f:5:1| 1: g:0|  1: 1")
 good(LLVM, "total-equals-sum", "TOTAL-BELOW-SUM", "f:30:1| 1: 10| 2: g:20|  1: 5")
+good(LLVM, "total-max-below-greater-sum", "TOTAL-BELOW-SUM", f"f:{MAX64}:1| 1: g:{MAX64}| 2: h:1", since=3)
+bad(LLVM, "total-zero-in-one-repeat", "DUP-FUNCTION", "function#1", "f:5:1|f:0:1| 1: 1", also=("TOTAL-ZERO",), since=3)
 bad(LLVM, "total-below-sum", "TOTAL-BELOW-SUM", "function", "f:29:1| 1: 10| 2: g:20|  1: 5")
 good(ALL, "counts-of-32-bits", "COUNT-WIDE", f"f:{MAX32}:1| 1: {MAX32} g:{MAX32}")
 bad(ALL, "count-of-33-bits", "COUNT-WIDE", "record", f"f:{2**32}:1| 1: {2**32}")
@@ -119,3 +121,10 @@ DUPLICATED = NESTED + "|  !Attributes: 6"
 good(EXT, "summary-skips-duplicated-inlinee", "SUMMARY-OLD", DUPLICATED)
 bad(EXT, "summary-counts-duplicated-inlinee", "SUMMARY-OLD", "summary_total", DUPLICATED, method=14)
 good(EXT, "summary-adds-contexts", "SUMMARY-MISMATCH", "[a:1 @ f]:20:2| 1: 20|[b:1 @ f]:10:3| 1: 4| 2: 6")
+bad(EXT, "summary-counts-contexts-as-functions", "SUMMARY-EXCESS", "function_total", "[a:1 @ f]:2:1|[b:1 @ f]:1:1",
+    put={"function_total": 2}, since=3)
+bad(SUMMARISED, "summary-wrong-and-name-repeated", "SUMMARY-MISMATCH", "max_head", names=["f", "f"],
+    put={"max_head": 0}, also=("DUP-NAME",), since=3)
+FIRST_CHECKSUM = "[a:1 @ f]:20:2| 1: 20| !CFGChecksum: 5"
+TWO_CHECKSUMS = FIRST_CHECKSUM + "|[b:1 @ f]:10:3| 1: 4| 2: 6| !CFGChecksum: 7"
+good(EXT, "summary-adds-contexts-of-two-checksums", "SUMMARY-OLD", TWO_CHECKSUMS, since=3)

@@ -97,7 +97,7 @@ def expectation(vector: Vector) -> bytes:
     document: Object = {
         "schema": 1, "id": vector.id, "file": vector.file, "format": vector.format, "features": sorted(vector.features),
         "class": vector.verdict, "verdict": VERDICTS.get(vector.verdict, "conforms"),
-        "rules": [vector.rule] if vector.breaks else []}
+        "rules": [vector.rule, *vector.also] if vector.breaks else []}
     if vector.breaks and vector.place != "-":
         document["place"] = vector.place
     if vector.means:

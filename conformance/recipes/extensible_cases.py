@@ -1,7 +1,8 @@
 """The extensible container, and what only it and text hold: contexts, probes and vtables."""
 import zlib
 
-from extensible import ATTRIBUTES, CONTEXTS as CONTEXT_FLAG, DEFAULT, FLAT, MD5, ORDERED, PREINLINED, SPLIT, UNIQUE
+from extensible import (ATTRIBUTES, CHECKSUMS, CONTEXTS as CONTEXT_FLAG, DEFAULT, FLAT, MD5, ORDERED, PARTIAL, PREINLINED,
+                        SPLIT, UNIQUE, VTABLES as VTABLES_FLAG)
 from profiles import MAX64
 from vector import CONTEXTS, EXAMPLE, EXT, MINIMAL, PROBES, TEXT, TWO, VTABLES, bad, good
 
@@ -46,6 +47,10 @@ bad(EXT, "context-table-unsorted", "ORDER-NAMES", "context#1", CONTEXTS, reverse
 bad(EXT, "context-table-repeats", "DUP-NAME", "context#1", "[f]:10:1| 1: 10", contexts=[F, F])
 bad(EXT, "context-unused", "NAME-UNUSED", "context#1", "[f]:10:1| 1: 10 g:1", contexts=[F, G])
 bad(EXT, "context-offsets-unsorted", "ORDER-OFFSETS", "offset#1", CONTEXTS, offsets=[1, 0])
+good(EXT, "context-offsets-by-index", "ORDER-OFFSETS", CONTEXTS, offsets=[1, 0], md5="fixed", reverse="contexts",
+     since=3)
+bad(EXT, "context-offsets-by-name-not-index", "ORDER-OFFSETS", "offset#1", CONTEXTS, md5="fixed", reverse="contexts",
+    since=3)
 
 # Probes and metadata
 good(BOTH, "probes", "PROBE-INDEX-ZERO", PROBES)
@@ -65,6 +70,11 @@ good(EXT, "metadata-of-nested-inlinees", "META-MISSING",
      "f:0:1| 1: g:0|  1: h:0|   !CFGChecksum: 3|  !CFGChecksum: 2| 1: h:0|  !CFGChecksum: 3| !CFGChecksum: 1")
 bad(EXT, "metadata-lacks-function", "META-MISSING", "function#1", INLINED + "|h:1:1", metadata_of=INLINED)
 bad(EXT, "metadata-lacks-inlinee", "META-MISSING", "inlinee", "f:0:1| 1: g:0| !CFGChecksum: 5", metadata_of=PROBED)
+NO_CONTEXT_TABLE = DEFAULT.replace("contexts ", "")
+bad(EXT, "nested-metadata-without-context-table", "SECTION-LAYOUT", "section_count", PROBES, table=NO_CONTEXT_TABLE,
+    since=3)
+bad(EXT, "nested-metadata-with-context-strings", "FILE-TRUNCATED", "after:file", "[f:1 @ g]:10:1| 1: 10", release=13,
+    nested=True, after={"file": b""}, since=3)
 
 # Vtables
 good(BOTH, "vtables", "DUP-VTABLE", VTABLES + "| 2: 0| 2: vtables A:1")
@@ -133,6 +143,18 @@ bad(EXT, "only-needed-sections", "SECTION-LAYOUT", "section_count", **LAST)
 bad(EXT, "bytes-in-table-order", "SECTION-LAYOUT", "section_count", order=DEFAULT)
 bad(EXT, "two-profile-sections", "SECTION-LAYOUT", "section_count", TWO, table=TWO_PAIRS)
 
+# Empty sections
+bad(EXT, "empty-context-table-last", "SECTION-LAYOUT", "section_count", table=NO_CONTEXT_TABLE + " empty_contexts",
+    since=3)
+for label, table in (("before", "empty_summary " + DEFAULT), ("after", DEFAULT + " empty_summary")):
+    bad(EXT, f"flags-of-empty-summary-{label}-summary", "SECTION-LAYOUT", "section_count", table=table,
+        toggle={"empty_summary": PARTIAL | VTABLES_FLAG}, since=3)
+bad(EXT, "flags-of-empty-summary-alone", "SUMMARY-MISSING", "", "+partial|" + MINIMAL,
+    table=DEFAULT.replace("summary", "empty_summary"), since=3)
+bad(EXT, "probes-flag-without-functions", "PROFILE-EMPTY", "", "+probes", since=3)
+bad(EXT, "probes-flag-on-empty-metadata", "SECTION-FLAGS-OLD", "empty_metadata.section_flags",
+    table=DEFAULT.replace("metadata", "empty_metadata"), toggle={"empty_metadata": CHECKSUMS}, since=3)
+
 # Flags
 good(EXT, "every-summary-flag", "SECTION-FLAG",
      "+fs|+partial|[f:1 @ g]:10:1| 1: 10| 1: vtables A:1| !Attributes: 2")
@@ -173,5 +195,7 @@ for label, key, value in (("plain-size-0", "plain", "0"), ("plain-size-short", "
                           ("packed-size-short", "packed", "size(stream_1) - 1"),
                           ("packed-size-long", "packed", "size(stream_1) + 1")):
     bad(EXT, label, "ZLIB-SIZE", f"names.{key}_size", compress="names", put={f"names.{key}_size": value})
+bad(EXT, "plain-size-past-limit-and-stream", "ZLIB-SIZE", "names.plain_size", compress="names",
+    put={"names.plain_size": 5 * 2**30}, since=3)
 bad(EXT, "byte-after-stream", "ZLIB-SIZE", "names.packed_size", compress="names", after={"names-stream": b"\0"},
     put={"names.packed_size": "size(stream_1) + 1"})

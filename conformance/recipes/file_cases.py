@@ -15,6 +15,11 @@ for label, start in {
     "coverage-data": b"adcg*22B" + bytes(8) + b"\0\0\0\xa1\x08\0\0\0" + bytes(12),
 }.items():
     literal(f"unknown/{label}", "FILE-FORMAT", start, "0x0")
+literal("unknown/coverage-data-of-gcc-4.8", "FILE-FORMAT", b"adcg*804" + bytes(4), "0x0", since=3)
+literal("unknown/one-word", "FILE-FORMAT", b"f\n", "0x0", since=3)
+bad(["raw103"], "magic-with-bit-63", "FILE-FORMAT", "magic", folder="unknown", put={"magic": MAGIC | 0xff | 1 << 63},
+    since=3)
+bad(["gcov2"], "gcov-version-4", "FILE-VERSION", "version", folder="unknown", put={"version": 4}, since=3)
 bad(["raw103"], "magic-one-bit-off", "FILE-FORMAT", "magic", folder="unknown", put={"magic": (MAGIC | 0xff) ^ 1 << 30})
 good(["raw103"], "newest-raw-version", "FILE-VERSION", TWO)
 good(["raw101"], "oldest-raw-version", "FILE-VERSION", TWO)
@@ -56,6 +61,8 @@ bad(TABLED, "offsets-unsorted", "ORDER-OFFSETS", "offset#1", TWO, offsets=[1, 0]
 good(TABLED, "offset-of-empty-function", "OFFSETS-MISSING", "f:10:1| 1: 10|g:0:0")
 bad(TABLED, "offset-missing", "OFFSETS-MISSING", "function#1", TWO, offsets=[0])
 good(TABLED, "offsets-above-127", "OFFSETS-WRONG", "f:40:1" + "".join(f"| {n}: 1" for n in range(40)) + "|g:0:0")
+bad(TABLED, "offset-of-unused-name", "OFFSETS-WRONG", "offset#1", names=["f", "g"], offsets=[0, 0],
+    put={"offset.name_index#1": 1}, also=("NAME-UNUSED",), since=3)
 bad(TABLED, "offset-repeated", "OFFSETS-WRONG", "offset#2", TWO, offsets=[0, 1, 1])
 for layout, base in (("compact", ""), ("ext103", " - bodies")):
     for label, offset in (("inside-function", f"function_1{base} + 1"), ("of-other-function", f"function_0{base}"),

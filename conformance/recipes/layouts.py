@@ -194,7 +194,8 @@ class Listing(Writer):
         if key in self.plan.after:
             self.mark(f"after:{key}")
             self.unused.discard(key)
-            self.line(f"spare bytes {self.plan.after[key].hex(' ')}")
+            if self.plan.after[key]:
+                self.line(f"spare bytes {self.plan.after[key].hex(' ')}")
 
     def field(self, key: str, coding: str, value: Value, note: str = "") -> None:
         full = self.mark(key)

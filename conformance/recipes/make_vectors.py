@@ -8,9 +8,10 @@ import tempfile
 from pathlib import Path
 
 from discriminators import discriminator_table
+from expectations import expectation
 from vector import ROOT, VECTORS, Vector, expected_file
 
-SUITE = 2
+SUITE = 3
 FOLDER = ROOT / "conformance" / "vectors"
 COLUMNS = "id format class rule place file expected features since origin"
 
@@ -27,6 +28,7 @@ def all_files() -> dict[str, bytes]:
     rows = [f"# sprof42 suite {SUITE}", COLUMNS.replace(" ", "\t")]
     for vector in all_vectors().values():
         files[vector.file] = vector.data
+        files[vector.id + ".json"] = expectation(vector)
         if vector.listing:
             files[vector.id + ".lst"] = vector.listing.encode()
         expected = "-"

@@ -28,6 +28,7 @@ text("name-starts-like-bom", "TEXT-BOM", "\xef\xbb\xbc:10:1| 1: 10", f="\xef\xbb
 text("bom", "TEXT-BOM", f"^{BOM}{MINIMAL}")
 text("bom-before-second-function", "TEXT-BOM", f"{MINIMAL}|^{BOM}g:1:1", MINIMAL + "|g:1:1")
 text("header-with-gcov-magic", "TEXT-SYNTAX", "adcg*704:10:1| 1: 10", since=2, f="adcg*704")
+text("header-with-gcov-magic-and-space", "TEXT-TRAILING-SPACE", "adcg:10:1^ | 1: 10", since=3, f="adcg")
 text("header-with-raw-magic", "TEXT-SYNTAX", f"{MINIMAL}|^\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8S:20:1", since=2)
 
 # Blanks and comments
@@ -72,6 +73,8 @@ text("attributes-0-spelled", "TEXT-SPELLING", MINIMAL + "| ^!Attributes: 0")
 text("leaf-location-0-spelled", "TEXT-SPELLING", "[f^:0]:10:1| 1: 10", "[f]:10:1| 1: 10")
 text("record-after-inlinee", "ORDER-RECORDS", "f:10:1| 1: g:0| ^2: 10", "f:10:1| 1: g:0| 2: 10")
 text("vtables-before-record", "ORDER-VTABLES", "f:10:1| 1: vtables A:1 | ^1: 10", SITE)
+SITES_DESCEND = "f:2:1| 2: 1| 2: vtables B:1 | 1: g:1| 1: vtables A:1 "
+text("vtable-sites-descend-with-their-lines", "ORDER-VTABLES", SITES_DESCEND, SITES_DESCEND, since=3)
 
 # The grammar
 text("colons-in-names", "TEXT-SYNTAX", "a:f:10:1| 1: 3 x y::z:4 a:1:2| 2: b::g:7", "f:10:1| 1: 3 x:4 a:2| 2: g:7",

@@ -45,6 +45,7 @@ class Vector:
     rule: str
     breaks: bool
     since: int
+    also: tuple[str, ...] = ()  # further rules that it breaks, where the vector is about two at once
     data: bytes = b""
     listing: str = ""
     place: str = "-"
@@ -82,6 +83,12 @@ def slug(key: str) -> str:
     return prefix + key.partition("#")[0].replace("_", "-").replace(".", "-")
 
 
+def spelt_features(source: bytes) -> set[str]:
+    """What a reader needs for the metadata lines of a text, whatever they mean."""
+    words = re.findall(rb"(?m)^\s+!(CFGChecksum|Flat|)", source)
+    return {{b"CFGChecksum": "probes", b"Flat": "split"}.get(word, "attributes") for word in words}
+
+
 def render(vector: Vector, layout: str, profile: Profile, plan: Plan) -> None:
     writer = WRITERS[layout.rstrip("0123456789")](layout, profile, plan)
     writer.write()
@@ -94,6 +101,7 @@ def render(vector: Vector, layout: str, profile: Profile, plan: Plan) -> None:
         vector.features.add("hashed")
     if isinstance(writer, Text):
         vector.data, vector.place = writer.text.encode("latin-1"), writer.place
+        vector.features |= spelt_features(vector.data)
         return
     assert isinstance(writer, Listing)
     if isinstance(writer, Extensible):
@@ -117,16 +125,19 @@ def register(vector_id: str, rule: str, breaks: bool, since: int) -> Vector:
 
 
 def add(formats: list[str], name: str, rule: str, breaks: bool, profile: str, *, means: Optional[str] = None,
-        folder: str = "", since: int = 1, written_by: tuple[str, ...] = (), **changes: Any) -> None:
+        folder: str = "", since: int = 1, written_by: tuple[str, ...] = (), also: tuple[str, ...] = (),
+        **changes: Any) -> None:
     """`changes` are those of Plan. `means` is the content, where it is not what the items add up to.
     `written_by` is a release, then the options with which its llvm-profdata writes these very bytes."""
     plan = Plan(**changes)
     for layout in formats:
         vector = register(f"{folder or layout}/{name}", rule, breaks, since)
+        vector.also = also
         written = sort(parse(profile, plan.rename), by_name=layout in GCOV)
         render(vector, layout, written, plan)
         if vector.decodable:
             vector.means = meaning(written if means is None else parse(means, plan.rename), layout in GCOV)
+            vector.features |= vector.means.features()
         if written_by:
             vector.origin = "llvm-" + written_by[0]
             vector.command = (profile.removeprefix("+partial|").replace("|", "\n") + "\n", *written_by[1:])
@@ -148,16 +159,17 @@ def literal(vector_id: str, rule: str, data: bytes, place: str = "-", since: int
     vector.data, vector.place = data, place
 
 
-def text(name: str, rule: str, source: str, means: str = MINIMAL, since: int = 1, **rename: str) -> None:
+def text(name: str, rule: str, source: str, means: str = MINIMAL, since: int = 1, also: tuple[str, ...] = (),
+         **rename: str) -> None:
     """A text vector as it is spelled: | is LF, and one more ends the file unless $ does. With a ^ it
     breaks `rule` at the next byte; without, it is valid."""
     source = (source[:-1] if source.endswith("$") else source + "|").replace("|", "\n")
     vector = register(f"text/{name}", rule, "^" in source, since)
-    vector.data = source.replace("^", "").encode("latin-1")
+    vector.data, vector.also = source.replace("^", "").encode("latin-1"), also
     if vector.breaks:
         before = source.partition("^")[0].split("\n")
         vector.place = f"{len(before)}:{len(before[-1]) + 1}"
-    vector.features = parse(means, rename).features()
+    vector.features = parse(means, rename).features() | spelt_features(vector.data)
     vector.means = meaning(parse(means, rename)) if vector.decodable else None
 
 

@@ -30,6 +30,8 @@ struct run {
     const struct row *row;
     const struct sprof42_rule *broken; /* NULL for a valid vector */
     bool found;
+    char rules[4 * CELL];     /* all that its expectation names, each in quotes */
+    bool reported[MAX_RULES]; /* by index in the rule table */
 };
 
 struct sides {
@@ -114,8 +116,34 @@ static void spell_place(const struct sprof42_finding *finding, char out[CELL]) {
         snprintf(out, CELL, "-");
 }
 
-/* A vector has one fault. A wrong label also shows as damage, a misplaced section is out of order
- * with several others, and an old dialect brings several notes. */
+static size_t index_of(const struct sprof42_rule *rule) {
+    size_t index = 0;
+    while (sprof42_rule_at(index) != rule)
+        index++;
+    return index;
+}
+
+/* The manifest has only the first rule that a vector breaks, and its expectation has them all. */
+static void read_expected_rules(struct run *run) {
+    char name[CELL + sizeof ".json"], line[sizeof run->rules];
+    snprintf(name, sizeof name, "%s.json", run->row->id);
+    FILE *stream = open_file(name);
+    while (!run->rules[0] && fgets(line, sizeof line, stream)) {
+        const char *list = strstr(line, "\"rules\": [");
+        if (list)
+            snprintf(run->rules, sizeof run->rules, "%.*s", (int)strcspn(list, "]"), list);
+    }
+    fclose(stream);
+}
+
+static bool is_expected(const struct run *run, const struct sprof42_rule *rule) {
+    char quoted[CELL];
+    snprintf(quoted, sizeof quoted, "\"%s\"", rule->id);
+    return strstr(run->rules, quoted);
+}
+
+/* Beside the expected rules, a wrong label also shows as damage, a misplaced section is out of
+ * order with several others, and an old dialect brings several notes. */
 static bool may_accompany(const struct sprof42_rule *other, const struct sprof42_rule *broken) {
     if (strcmp(broken->id, "FILE-MISLABELLED") == 0)
         return true;
@@ -129,6 +157,9 @@ static void on_finding(void *context, const struct sprof42_finding *finding) {
     struct run *run = context;
     char place[CELL];
     spell_place(finding, place);
+    run->reported[index_of(finding->rule)] = true;
+    if (finding->rule != run->broken && is_expected(run, finding->rule))
+        return;
     if (run->broken && finding->rule == run->broken && !run->found) {
         run->found = true;
         if (strcmp(run->row->place, "*") != 0 && strcmp(place, run->row->place) != 0)
@@ -170,7 +201,10 @@ static void verify_meaning(struct run *run, const void *data, size_t size) {
 static void verify_features(const struct row *row, uint32_t features) {
     for (uint32_t bit = 1; bit <= SPROF42_PREINLINED; bit <<= 1) {
         const char *name = sprof42_feature_name(bit);
-        if (!strstr(row->features, name) != !(features & bit))
+        /* Text needs these for a metadata line even where the line means nothing. */
+        bool spelt =
+            strcmp(row->format, "text") == 0 && bit & (SPROF42_PROBES | SPROF42_ATTRIBUTES);
+        if (strstr(row->features, name) ? !(features & bit) && !spelt : features & bit)
             fail(row->id, "the feature %s is %s", name, features & bit ? "not listed" : "absent");
     }
 }
@@ -185,7 +219,9 @@ static enum sprof42_status verdict_of(const struct sprof42_rule *broken) {
 
 static enum sprof42_format verify(const struct row *row, const struct sprof42_rule *broken,
                                   struct sprof42_options options) {
-    struct run run = {row, broken, false};
+    struct run run = {.row = row, .broken = broken};
+    if (row->class_name[0])
+        read_expected_rules(&run);
     options.context = &run;
     options.on_finding = on_finding;
     size_t size;
@@ -197,6 +233,11 @@ static enum sprof42_format verify(const struct row *row, const struct sprof42_ru
              sprof42_status_text(verdict_of(broken)));
     if (broken && !run.found)
         fail(row->id, "%s is not reported", broken->id);
+    const struct sprof42_rule *rule;
+    for (size_t i = 0; (rule = sprof42_rule_at(i)); i++) {
+        if (rule != broken && is_expected(&run, rule) && !run.reported[i])
+            fail(row->id, "its further rule %s is missed", rule->id);
+    }
     if (row->format[0] && info.format != sprof42_format_find(row->format))
         fail(row->id, "the format is %s", sprof42_format_facts(info.format)->name);
     if (strcmp(row->expected, "-") != 0) {
@@ -209,10 +250,7 @@ static enum sprof42_format verify(const struct row *row, const struct sprof42_ru
 
 static struct sides *sides_of(const struct sprof42_rule *rule) {
     static struct sides sides[MAX_RULES];
-    size_t index = 0;
-    while (sprof42_rule_at(index) != rule)
-        index++;
-    return &sides[index];
+    return &sides[index_of(rule)];
 }
 
 static void verify_row(const struct row *row, const char *only) {
