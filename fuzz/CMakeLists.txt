@@ -1,6 +1,7 @@
 # Without SPROF42_TESTS or SPROF42_FUZZ_ENGINE only the mutator is built, which needs just zlib.
 set(SPROF42_FUZZ_ENGINE "" CACHE STRING
     "What to link the harnesses with, such as -fsanitize=fuzzer; if empty, the plain driver")
+set(SPROF42_LLVM_CONFIG "" CACHE STRING "The llvm-config of the LLVM that fuzz_llvm is to compare with")
 find_package(ZLIB REQUIRED)
 
 add_library(sprof42_mutator_core OBJECT mutator/grammar.c mutator/mutate.c mutator/repair.c
@@ -27,13 +28,21 @@ target_link_libraries(sprof42_oracle PUBLIC sprof42::static ZLIB::ZLIB)
 if(SPROF42_FUZZ_ENGINE)
   enable_language(CXX) # engines are C++ libraries
   separate_arguments(engine_flags NATIVE_COMMAND ${SPROF42_FUZZ_ENGINE})
-  # Only the code under test and the harnesses guide the engine.
-  foreach(helper sprof42_mutator_core sprof42_mutator_libfuzzer sprof42_oracle)
-    target_compile_options(${helper} PRIVATE $<$<C_COMPILER_ID:Clang>:-fno-sanitize=fuzzer-no-link>)
-  endforeach()
+  # Only the code under test and the harnesses guide the engine, and the mutator is not under test.
+  if(CMAKE_C_COMPILER_ID STREQUAL Clang)
+    target_compile_options(sprof42_oracle PRIVATE -fno-sanitize=fuzzer-no-link)
+    target_compile_options(sprof42_mutator_core PRIVATE -O2 -fno-sanitize=all)
+    target_compile_options(sprof42_mutator_libfuzzer PRIVATE -O2 -fno-sanitize=all)
+  endif()
 else()
   add_library(sprof42_replay OBJECT EXCLUDE_FROM_ALL replay.c)
   target_link_libraries(sprof42_replay PRIVATE sprof42_oracle)
+endif()
+
+if(CMAKE_C_FLAGS MATCHES "-fsanitize=[a-z,-]*memory")
+  target_sources(sprof42_oracle PRIVATE uninstrumented.c)
+  target_link_options(sprof42_oracle INTERFACE LINKER:-u,__wrap_inflate
+                      LINKER:--wrap=inflate,--wrap=deflate,--wrap=MD5Update,--wrap=MD5Final)
 endif()
 
 if(SPROF42_TESTS)
@@ -42,30 +51,46 @@ else()
   add_custom_target(fuzzers)
 endif()
 
-file(GLOB harnesses CONFIGURE_DEPENDS harness/*.c)
-foreach(source ${harnesses})
-  cmake_path(GET source STEM name)
-  add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${source})
+# add_harness(NAME SOURCES...): the program fuzz_NAME, for the engine or with the plain driver.
+function(add_harness name)
+  add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${ARGN})
   add_dependencies(fuzzers fuzz_${name})
   set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(fuzz_${name} PRIVATE sprof42_oracle)
-  if(SPROF42_FUZZ_ENGINE)
-    set_target_properties(fuzz_${name} PROPERTIES LINKER_LANGUAGE CXX)
-    target_link_libraries(fuzz_${name} PRIVATE ${engine_flags})
-    # The mutator knows only profiles.
-    if(NOT name MATCHES "^(discriminators|parsers|program)$" AND NOT CMAKE_C_COMPILER MATCHES "afl")
-      target_link_libraries(fuzz_${name} PRIVATE sprof42_mutator_libfuzzer)
-      target_link_options(fuzz_${name} PRIVATE LINKER:-u,LLVMFuzzerCustomMutator)
-    endif()
-  else()
+  if(NOT SPROF42_FUZZ_ENGINE)
     target_link_libraries(fuzz_${name} PRIVATE sprof42_replay)
-    if(SPROF42_TESTS)
-      file(GLOB inputs CONFIGURE_DEPENDS corpus/${name} regressions/${name})
-      add_test(NAME replay_${name} COMMAND fuzz_${name} ${inputs} ${PROJECT_SOURCE_DIR}/conformance/vectors)
-      set_tests_properties(replay_${name} PROPERTIES LABELS replay TIMEOUT 600)
-    endif()
+    return()
+  endif()
+  set_target_properties(fuzz_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(fuzz_${name} PRIVATE ${engine_flags})
+  # The mutator knows only profiles.
+  if(NOT name MATCHES "^(discriminators|parsers|program)$" AND NOT CMAKE_C_COMPILER MATCHES "afl")
+    target_link_libraries(fuzz_${name} PRIVATE sprof42_mutator_libfuzzer)
+    target_link_options(fuzz_${name} PRIVATE LINKER:-u,LLVMFuzzerCustomMutator)
+  endif()
+endfunction()
+
+file(GLOB harnesses CONFIGURE_DEPENDS harness/*.c)
+foreach(source ${harnesses})
+  cmake_path(GET source STEM name)
+  add_harness(${name} ${source})
+  if(SPROF42_TESTS AND NOT SPROF42_FUZZ_ENGINE)
+    file(GLOB inputs CONFIGURE_DEPENDS corpus/${name} regressions/${name})
+    add_test(NAME replay_${name} COMMAND fuzz_${name} ${inputs} ${PROJECT_SOURCE_DIR}/conformance/vectors)
+    set_tests_properties(replay_${name} PROPERTIES LABELS replay TIMEOUT 600)
   endif()
 endforeach()
+
+set(readers compact ext gcov raw text)
+set(families SPROF42_COMPACT SPROF42_EXT103 SPROF42_GCOV2 SPROF42_RAW103 SPROF42_TEXT)
+foreach(reader family IN ZIP_LISTS readers families)
+  add_harness(lean_${reader} lean.c)
+  target_compile_definitions(fuzz_lean_${reader} PRIVATE LEAN_FAMILY=${family})
+endforeach()
+
+if(SPROF42_LLVM_CONFIG)
+  include(llvm/target.cmake)
+endif()
 
 target_sources(fuzz_parsers PRIVATE harness/parts/capture.c harness/parts/escape.c harness/parts/lists.c
                harness/parts/runner.c)

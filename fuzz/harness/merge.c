@@ -9,7 +9,7 @@ static struct sprof42_profile *load(const uint8_t *data, size_t size, bool *conf
     struct watch watch;
     struct sprof42_info info;
     struct sprof42_profile *profile;
-    watch_start(&watch, SPROF42_LOSSY);
+    watch_reading(&watch, SPROF42_LOSSY, size);
     if (sprof42_decode(data, size, &watch.options, &info, &profile) != SPROF42_OK)
         return NULL;
     *conforms &= info.verdict == SPROF42_OK;

@@ -17,7 +17,7 @@ static void put_fixed(struct output *out, uint64_t value, size_t width) {
 }
 
 static void put_bytes(struct output *out, const uint8_t *bytes, size_t size) {
-    if (size && out->size + size <= out->capacity)
+    if (out->size < out->capacity && size <= out->capacity - out->size)
         memcpy(out->bytes + out->size, bytes, size);
     out->size += size;
 }

@@ -5,7 +5,7 @@
 static void try_consumer(const struct reading *reading, const struct sprof42_consumer *consumer) {
     struct watch watch;
     struct sprof42_info info;
-    watch_start(&watch, SPROF42_EXACT);
+    watch_reading(&watch, SPROF42_EXACT, reading->size);
     watch.options.consumer = consumer;
     REQUIRE(sprof42_check(reading->data, reading->size, &watch.options, &info) ==
             reading->info.verdict);
@@ -18,7 +18,7 @@ static void try_consumer(const struct reading *reading, const struct sprof42_con
 static void try_without_memory(const struct reading *reading, uint64_t failing) {
     struct watch watch;
     struct sprof42_profile *profile;
-    watch_start(&watch, SPROF42_EXACT);
+    watch_reading(&watch, SPROF42_EXACT, reading->size);
     oracle_heap.failing = oracle_heap.requests + failing;
     enum sprof42_status status =
         sprof42_decode(reading->data, reading->size, &watch.options, NULL, &profile);

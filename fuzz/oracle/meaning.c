@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MAX_DEPTH = 1000, /* the codec's default limit */
+};
+
 enum kind {
     BODY,
     HEAD,
@@ -86,12 +90,13 @@ static void state_body(struct walk *walk, uint64_t path, const struct sprof42_in
 
 static void state_function(struct walk *walk, const struct sprof42_function *function) {
     const struct sprof42_instance *top = &walk->view.instances[function->instance];
-    uint64_t paths[ORACLE_MAX_DEPTH + 1] = {0};
+    uint64_t paths[MAX_DEPTH + 1];
+    paths[0] = 0;
     if (function->context != SPROF42_NONE && walk->meaning->kept & SPROF42_CONTEXTS) {
         size_t count;
         const struct sprof42_frame *frames =
             sprof42_profile_frames(walk->profile, function->context, &count);
-        REQUIRE(count > 0 && count <= ORACLE_MAX_DEPTH);
+        REQUIRE(count > 0 && count <= MAX_DEPTH);
         for (size_t i = 0; i + 1 < count; i++)
             paths[0] = located(walk, named(walk, paths[0], frames[i].name), frames[i].location);
     }
@@ -101,7 +106,7 @@ static void state_function(struct walk *walk, const struct sprof42_function *fun
     state_body(walk, paths[0], top);
     for (const struct sprof42_instance *body = top + 1; body < top + top->extent; body++) {
         REQUIRE(body->depth > 0 && body->depth <= body[-1].depth + 1);
-        REQUIRE(body->depth <= ORACLE_MAX_DEPTH && body + body->extent <= top + top->extent);
+        REQUIRE(body->depth <= MAX_DEPTH && body + body->extent <= top + top->extent);
         uint64_t call = located(walk, oracle_mix(paths[body->depth - 1], BODY), body->location);
         paths[body->depth] = named(walk, call, body->name);
         state_body(walk, paths[body->depth], body);

@@ -29,6 +29,7 @@ bool oracle_chosen(uint64_t input_hash, size_t index, size_t count);
 
 /* ---- Watching a call ---- */
 
+/* Limits so low that a short input can exceed them. */
 enum {
     ORACLE_MAX_INPUT = 1 << 16,
     ORACLE_MAX_DEPTH = 24,
@@ -55,6 +56,8 @@ struct watch {
 };
 
 void watch_start(struct watch *watch, enum sprof42_tolerance tolerance);
+/* The same for an input of that size. A long one gets limits that a production profile fits. */
+void watch_reading(struct watch *watch, enum sprof42_tolerance tolerance, size_t size);
 /* Lifts the limits, for reading what the codec wrote. */
 void watch_unlimited(struct watch *watch);
 bool oracle_printable(const char *text);

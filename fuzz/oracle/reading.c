@@ -48,7 +48,7 @@ static void on_field(void *context, const struct sprof42_field *field) {
         break;
     case SPROF42_CODING_ZLIB:
         reading->inflated += field->value;
-        REQUIRE(reading->inflated <= ORACLE_MAX_INPUT);
+        REQUIRE(reading->inflated <= reading->watch.options.max_inflated);
         break;
     case SPROF42_CODING_BYTES:
         break;
@@ -72,7 +72,7 @@ void oracle_check(struct reading *reading, const uint8_t *data, size_t size) {
     struct fields fields = {.reading = reading, .seen = calloc(size + 1, 1)};
     REQUIRE(fields.seen);
     struct watch *watch = &reading->watch;
-    watch_start(watch, SPROF42_EXACT);
+    watch_reading(watch, SPROF42_EXACT, size);
     watch->options.on_field = on_field;
     watch->options.hash_seed = 2; /* decoding has another, and must find the same */
     watch->extra = &fields;
@@ -126,7 +126,7 @@ struct sprof42_profile *oracle_decode(const struct reading *reading,
     struct watch watch;
     struct sprof42_info info;
     struct sprof42_profile *profile;
-    watch_start(&watch, tolerance);
+    watch_reading(&watch, tolerance, reading->size);
     uint64_t before = oracle_heap.peak = oracle_heap.live;
     enum sprof42_status status =
         sprof42_decode(reading->data, reading->size, &watch.options, &info, &profile);

@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    SHORT_INPUT = 4096, /* the longest that a campaign makes by default */
+};
+
 struct heap oracle_heap;
 static const char *current_step = "start";
 static const char *last_rule = "none";
@@ -59,8 +63,8 @@ static void *reallocate(void *allocator, void *block, size_t old_size, size_t ne
         free(block);
         return NULL;
     }
-    /* Far above any bound that these limits allow, and caught before the engine runs out. */
-    REQUIRE(new_size < 8 * SPROF42_MEMORY_BOUND(ORACLE_MAX_INPUT));
+    /* Far above what any input needs, and caught before the engine runs out. */
+    REQUIRE(new_size < (size_t)1 << 30);
     if (++heap->requests == heap->failing)
         return NULL;
     block = realloc(block, new_size);
@@ -121,6 +125,14 @@ void watch_start(struct watch *watch, enum sprof42_tolerance tolerance) {
                                 .max_name = ORACLE_MAX_NAME,
                                 .hash_seed = 1,
                             }};
+}
+
+void watch_reading(struct watch *watch, enum sprof42_tolerance tolerance, size_t size) {
+    watch_start(watch, tolerance);
+    if (size <= SHORT_INPUT)
+        return;
+    watch_unlimited(watch);
+    watch->options.max_inflated = ORACLE_MAX_INPUT / SHORT_INPUT * (uint64_t)size;
 }
 
 void watch_unlimited(struct watch *watch) {

@@ -150,7 +150,7 @@ static enum sprof42_status try_target(const struct reading *reading, struct targ
                                       enum sprof42_tolerance tolerance,
                                       const struct sprof42_consumer *consumer) {
     struct watch watch;
-    watch_start(&watch, tolerance);
+    watch_reading(&watch, tolerance, reading->size);
     watch.options.consumer = consumer;
     struct sprof42_profile *profile = oracle_decode(reading, SPROF42_LOSSY);
     /* Which of two repeated bodies gives its metadata is for the vectors to pin down. */
