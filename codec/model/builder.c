@@ -104,8 +104,16 @@ bool builder_frames_fit(struct builder *b, size_t count, struct place place) {
     return count <= limit;
 }
 
+static void drop_checksums(struct sprof42_profile *p) {
+    for (size_t i = 0; i < p->store.instances.count; i++)
+        p->store.instances.at[i].checksum = 0;
+    p->derived &= ~(uint32_t)HAS_INLINEE_CHECKSUM;
+}
+
 void builder_finish(struct builder *b) {
     struct sprof42_profile *p = b->profile;
+    if ((profile_features(p) & (HAS_INLINEE_CHECKSUM | SPROF42_PROBES)) == HAS_INLINEE_CHECKSUM)
+        drop_checksums(p);
     for (size_t i = 0; p->declared & SPROF42_CONTEXTS && i < p->store.functions.count; i++) {
         struct sprof42_function *function = &p->store.functions.at[i];
         if (function->context != NONE)

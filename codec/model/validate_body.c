@@ -126,8 +126,7 @@ static void report_unsorted_records(struct validator *v, uint32_t first, uint32_
     bool vtables = list == VTABLE_SITES;
     const struct sprof42_record *records = b->profile->store.records.at;
     const char *what = vtables ? "vtable site" : "record";
-    /* In text a site goes with its record or inlinee, which only the reader sees. */
-    bool judged = !vtables || !b->findings->in_text;
+    bool judged = !vtables || !b->findings->in_text; /* see validate_site_lines() */
     b->profile->disordered = true;
     for (uint32_t i = first; i < end; i++) {
         uint64_t key = location_key(records[i].location);
@@ -218,6 +217,57 @@ static uint64_t validate_inlinees(struct validator *v, uint32_t parent, uint64_t
     return sum;
 }
 
+/* The lines of a body in text, in canonical order, ascend by these bits and their location. */
+#define RANK_AMONG_INLINEES (UINT64_C(1) << 63)
+#define RANK_SITE UINT64_C(1)
+
+static struct place line_place(const struct builder *b, struct keyed line) {
+    bool inlinee = line.key & RANK_AMONG_INLINEES && !(line.key & RANK_SITE);
+    return inlinee ? instance_place(b, line.index) : record_place(b, line.index);
+}
+
+/* Collects the lines of a body in the order in which canonical text has them. A site follows the
+ * record at its location, or else the inlinees there, or else it stands among the records. */
+static void rank_lines(struct validator *v, uint32_t index) {
+    enum {
+        RECORD,
+        INLINEE,
+        SITE
+    };
+    struct builder *b = v->builder;
+    const struct store *s = &b->profile->store;
+    const struct sprof42_instance *body = &s->instances.at[index];
+    for (uint32_t i = 0; i < body->record_count + body->vtable_count; i++)
+        collect(v, location_key(s->records.at[body->first_record + i].location),
+                i < body->record_count ? RECORD : SITE, body->first_record + i);
+    FOR_EACH_INLINEE (child, s, index)
+        collect(v, location_key(s->instances.at[child].location), INLINEE, child);
+    sort_keyed(&b->profile->memory, &v->scratch, 0);
+    struct keyed first_here = {0};
+    for (size_t i = 0; i < v->scratch.count; i++) {
+        struct keyed *line = &v->scratch.at[i];
+        if (i == 0 || line->key != first_here.key)
+            first_here = *line;
+        bool late = line->minor == INLINEE || (line->minor == SITE && first_here.minor == INLINEE);
+        line->key = (late ? RANK_AMONG_INLINEES : 0) | line->key << 1 | (line->minor == SITE);
+        line->minor = line_place(b, *line).unit;
+    }
+    sort_keyed(&b->profile->memory, &v->scratch, 0);
+}
+
+static void validate_site_lines(struct validator *v, uint32_t index) {
+    rank_lines(v, index);
+    for (size_t i = 1; i < v->scratch.count; i++) {
+        struct keyed first = v->scratch.at[i - 1], second = v->scratch.at[i];
+        if (first.minor > second.minor && (first.key | second.key) & RANK_SITE)
+            report(v->builder->findings, RULE_ORDER_VTABLES, line_place(v->builder, first),
+                   "this line follows line %" PRIu32 ", expected it first: a vtable line follows "
+                   "the record at its location, or else the inlinees there",
+                   second.minor);
+    }
+    v->scratch.count = 0;
+}
+
 void validate_body(struct validator *v, uint32_t index) {
     struct builder *b = v->builder;
     const struct sprof42_instance *instance = &b->profile->store.instances.at[index];
@@ -227,6 +277,8 @@ void validate_body(struct validator *v, uint32_t index) {
     v->info->samples = count_add(v->info->samples, sum, &saturated);
     if (instance->vtable_count > 0)
         validate_records(v, instance, VTABLE_SITES);
+    if (instance->vtable_count > 0 && b->findings->in_text)
+        validate_site_lines(v, index);
     sum = validate_inlinees(v, index, sum);
     b->profile->derived |= body_features(instance, sum);
     if (instance->total < sum)

@@ -1,8 +1,8 @@
 """The extensible container, and what only it and text hold: contexts, probes and vtables."""
 import zlib
 
-from extensible import (ATTRIBUTES, CHECKSUMS, CONTEXTS as CONTEXT_FLAG, DEFAULT, FLAT, MD5, ORDERED, PARTIAL, PREINLINED,
-                        SPLIT, UNIQUE, VTABLES as VTABLES_FLAG)
+from extensible import (ATTRIBUTES, CHECKSUMS, CONTEXTS as CONTEXT_FLAG, DEFAULT, FLAT, MD5, ORDERED, PARTIAL,
+                        PREINLINED, SPLIT, UNIQUE, VTABLES as VTABLES_FLAG)
 from profiles import MAX64
 from vector import CONTEXTS, EXAMPLE, EXT, MINIMAL, PROBES, TEXT, TWO, VTABLES, bad, good
 
@@ -42,6 +42,8 @@ bad(EXT, "context-string-without-location", "CONTEXT-SYNTAX", "function", "f:10:
 bad(EXT, "context-flag-in-split-layout", "CONTEXT-SYNTAX", "function", table=SPLIT,
     toggle={"summary": CONTEXT_FLAG})
 good(EXT, "brackets-in-plain-name", "-", rename={"f": "[f]"})
+bad(EXT, "open-bracket-without-context-table", "SECTION-LAYOUT", "section_count", release=13, rename={"f": "[f"},
+    since=3)
 F, G = (("f", (0, 0)),), (("g", (0, 0)),)
 bad(EXT, "context-table-unsorted", "ORDER-NAMES", "context#1", CONTEXTS, reverse="contexts")
 bad(EXT, "context-table-repeats", "DUP-NAME", "context#1", "[f]:10:1| 1: 10", contexts=[F, F])

@@ -75,6 +75,15 @@ text("record-after-inlinee", "ORDER-RECORDS", "f:10:1| 1: g:0| ^2: 10", "f:10:1|
 text("vtables-before-record", "ORDER-VTABLES", "f:10:1| 1: vtables A:1 | ^1: 10", SITE)
 SITES_DESCEND = "f:2:1| 2: 1| 2: vtables B:1 | 1: g:1| 1: vtables A:1 "
 text("vtable-sites-descend-with-their-lines", "ORDER-VTABLES", SITES_DESCEND, SITES_DESCEND, since=3)
+for label, source in {
+    "before-inlinee": "f:1:1| 1: vtables A:1 | ^1: g:1",
+    "among-records-before-inlinee": "f:2:1| 1: vtables A:1 | 2: 1| ^1: g:1",
+    "between-inlinees": "f:2:1| 1: g:1| 1: vtables A:1 | ^1: h:1",
+    "after-inlinee-not-record": "f:2:1| 1: 1| 1: g:1| ^1: vtables A:1 ",
+    "after-later-inlinee": "f:2:1| 1: g:1| 2: h:1| ^1: vtables A:1 ",
+    "alone-after-inlinee": "f:1:1| 1: g:1| ^2: vtables A:1 ",
+}.items():
+    text(f"vtables-{label}", "ORDER-VTABLES", source, source.replace("^", ""), since=3)
 
 # The grammar
 text("colons-in-names", "TEXT-SYNTAX", "a:f:10:1| 1: 3 x y::z:4 a:1:2| 2: b::g:7", "f:10:1| 1: 3 x:4 a:2| 2: g:7",
@@ -123,6 +132,7 @@ text("checksum-then-attributes", "ORDER-METADATA", BOTH, BOTH)
 text("flat-marker", "ORDER-METADATA", PROBED + "| !Flat", PROBED)
 text("attributes-then-checksum", "ORDER-METADATA", MINIMAL + "| !Attributes: 1| ^!CFGChecksum: 5", BOTH)
 text("flat-then-checksum", "ORDER-METADATA", MINIMAL + "| !Flat| ^!CFGChecksum: 5", PROBED)
+text("flat-twice", "ORDER-METADATA", MINIMAL + "| !Flat| ^!Flat", since=3)
 text("checksum-repeated", "DUP-METADATA", MINIMAL + "| !CFGChecksum: 4| ^!CFGChecksum: 5", PROBED)
 text("checksum-repeated-as-0", "DUP-METADATA", MINIMAL + "| !CFGChecksum: 5| ^!CFGChecksum: 0", PROBED, since=2)
 text("attributes-repeated-as-0", "DUP-METADATA", MINIMAL + "| !Attributes: 2| ^!Attributes: 0", since=2)

@@ -158,7 +158,7 @@ static void on_finding(void *context, const struct sprof42_finding *finding) {
     char place[CELL];
     spell_place(finding, place);
     run->reported[index_of(finding->rule)] = true;
-    if (finding->rule != run->broken && is_expected(run, finding->rule))
+    if (run->broken && finding->rule != run->broken && is_expected(run, finding->rule))
         return;
     if (run->broken && finding->rule == run->broken && !run->found) {
         run->found = true;

@@ -1,1 +1,2 @@
 sprof42_python_test(spec test_spec.py)
+sprof42_python_test(spec-converting test_converting.py)

@@ -176,7 +176,8 @@ static uint32_t spelt_context(struct ext_reader *r, struct cursor *c, uint32_t i
     struct decoder *d = r->d;
     struct sprof42_name name = table_get(&d->profile->names, id);
     bool flagged = r->summary_flags & SUMMARY_FLAG_CONTEXTS;
-    if (!flagged && !has_prefix(name.text, name.size, "["))
+    bool bracketed = has_prefix(name.text, name.size, "[") && name.text[name.size - 1] == ']';
+    if (!flagged && !bracketed)
         return NONE;
     decoder_note(d, flagged ? TRAIT_EXT_CONTEXT_STRINGS : TRAIT_EXT_UNFLAGGED_CONTEXT_STRINGS,
                  true);

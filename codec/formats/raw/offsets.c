@@ -68,7 +68,7 @@ bool read_offsets(struct decoder *d, struct cursor *c, struct offset_index *x,
         if ((by_key ? key : function) < previous)
             report(&d->findings, RULE_ORDER_OFFSETS, places[0],
                    "the offset table is not in the order of the %s",
-                   by_key ? "contexts" : "bodies");
+                   by_key ? "context table" : "bodies");
         previous = by_key ? key : function;
         if (d->keep)
             (void)PUSH(d->memory, d->layout->offsets, function);

@@ -9,9 +9,7 @@ enum {
 
 /* What the lines of one open body have been so far. */
 struct text_level {
-    uint64_t last_location;
-    enum line_kind last_kind; /* of a record, inlinee or vtable line; else LINE_HEADER */
-    size_t indent;            /* of the line that opened it */
+    size_t indent; /* of the line that opened it */
     bool has_inlinee;
     unsigned metadata; /* bit `1 << kind` */
 };
@@ -76,9 +74,9 @@ static void text_metadata(struct text_reader *r, size_t depth, struct place plac
     struct sprof42_instance *instance = builder_instance(&d->builder);
     enum line_kind kind = r->line.kind;
     unsigned earlier = LAST(r->levels).metadata;
-    if (earlier >> kind & 1)
-        report(&d->findings, RULE_DUP_METADATA, place, "a second %s line, expected one",
-               names[kind - LINE_CHECKSUM]);
+    if (earlier >> kind & 1) /* !Flat has no value that a second one could replace */
+        report(&d->findings, kind == LINE_FLAT ? RULE_ORDER_METADATA : RULE_DUP_METADATA, place,
+               "a second %s line, expected one", names[kind - LINE_CHECKSUM]);
     else if (earlier >> kind)
         report(&d->findings, RULE_ORDER_METADATA, place,
                "%s follows other metadata, expected !CFGChecksum, !Attributes, !Flat",
@@ -99,12 +97,11 @@ static void text_metadata(struct text_reader *r, size_t depth, struct place plac
     r->metadata_depth = depth;
 }
 
-/* The order among the three kinds of body line. That within a kind is the validator's. */
+/* Records come first and metadata last. Any other order is the validator's. */
 static void text_judge_order(struct text_reader *r, size_t depth, struct place place) {
     struct findings *f = &r->d->findings;
     struct text_level *level = &LAST(r->levels);
     enum line_kind kind = r->line.kind;
-    uint64_t key = location_key(r->line.location);
     if (level->metadata || depth == r->metadata_depth)
         report(f, RULE_TEXT_AFTER_METADATA, place,
                "a body line follows metadata, expected the metadata last");
@@ -112,16 +109,6 @@ static void text_judge_order(struct text_reader *r, size_t depth, struct place p
         report(f, RULE_ORDER_RECORDS, place,
                "the record at %s follows an inlinee, expected it first",
                show_location(r->line.location).text);
-    bool same_phase = (kind == LINE_INLINEE) == level->has_inlinee;
-    if (kind == LINE_VTABLES
-            ? key < level->last_location
-            : level->last_kind == LINE_VTABLES && same_phase && key <= level->last_location)
-        report(f, RULE_ORDER_VTABLES, place,
-               "this line, at %s, is out of order: a vtable line follows the record or inlinees at "
-               "its location",
-               show_location(r->line.location).text);
-    level->last_location = key;
-    level->last_kind = kind;
     level->has_inlinee |= kind == LINE_INLINEE;
 }
 

@@ -112,7 +112,7 @@ static void text_close_bodies(struct text_writer *w, uint32_t depth) {
         const struct sprof42_instance *instance = &w->store->instances.at[LAST(w->open).instance];
         text_put_waiting(w, UINT64_MAX);
         w->waiting.count = LAST(w->open).first_waiting;
-        if (w->e->features & HAS_TOP_CHECKSUM || instance->checksum)
+        if (w->e->features & HAS_TOP_CHECKSUM)
             text_put_metadata(w, "!CFGChecksum: ", instance->checksum);
         if (instance->attributes)
             text_put_metadata(w, "!Attributes: ", instance->attributes);
