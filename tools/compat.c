@@ -11,37 +11,83 @@ static const char help[] =
     "  --old CMD            the build before the change\n"
     "  --against DIR        or its outputs, recorded earlier\n"
     "  --new CMD            the build after the change\n"
-    "  --record DIR         save the outputs of --new there\n"
+    "  --old-decode CMD     writes what the old build reads in {in}, best as text\n"
+    "  --new-decode CMD     the same for the new build; a new version of a format needs it\n"
     "  --level LIST         what must hold: bytes, meaning, old-reads-new, new-reads-old (all)\n"
-    "  --shrink N           how many failures, each of another cause, are made small "
-    "(5)\n" SETTINGS_HELP "\n"
+    "  --approvals FILE     changes that are intended, one on each line\n"
+    "  --approve            add this run's change to that file\n"
+    "  --record DIR         save the outputs of --new there\n"
+    "  --shrink N           for how many causes an example is made small (5)\n" SETTINGS_HELP "\n"
     "Example:\n"
     "  sprof42 compat --old 'llvm-profdata-14 merge --sample --binary {in} -o {out}' \\\n"
     "                 --new 'llvm-profdata-22 merge --sample --binary {in} -o {out}'\n";
 
 static uint32_t option_levels(const char *list) {
     static const char *const names[] = {"bytes", "old-reads-new", "new-reads-old", "meaning", NULL};
+    static const enum aspect aspects[] = {ASPECT_BYTES, ASPECT_OLD_READS_NEW, ASPECT_NEW_READS_OLD,
+                                          ASPECT_MEANING};
     uint32_t levels = 0;
     for (char item[OPTION_ITEM_SIZE]; option_item(&list, item);)
-        levels |= 1U << (OUTCOME_BYTES - option_choice("--level", item, names));
+        levels |= 1U << aspects[option_choice("--level", item, names)];
     return levels;
 }
 
-static void check_sides(const struct settings *settings, const struct gate *gate) {
+/* Trying one input again must neither record nor approve that input alone, so a command that
+ * reproduces a failure leaves these out. */
+static bool take_storing_option(struct gate *gate, int option) {
+    if (option == 'c')
+        gate->record = optarg;
+    else if (option == 'p')
+        gate->approvals = optarg;
+    else if (option == 'P')
+        gate->approve = true;
+    else
+        return false;
+    return true;
+}
+
+static void take_judging_option(struct settings *settings, struct gate *gate, int option) {
+    if (option == 'O')
+        option_subject("--old", optarg, true, &gate->old);
+    else if (option == 'n')
+        option_subject("--new", optarg, true, &settings->subject);
+    else if (option == 'D')
+        option_subject("--old-decode", optarg, true, &gate->old_decoder);
+    else if (option == 'd')
+        option_subject("--new-decode", optarg, true, &gate->new_decoder);
+    else if (option == 'a')
+        gate->against = optarg;
+    else if (option == 'l')
+        gate->levels |= option_levels(optarg);
+    else
+        gate->shrink = (unsigned)option_number("--shrink", optarg, 0, 1000);
+}
+
+static void check_options(const struct settings *settings, const struct gate *gate) {
+    bool compares = gate->levels || gate->old_decoder.list || gate->approvals || !gate->record;
     if (!settings->subject.list)
         usage_error("expected --new");
     if (gate->old.list && gate->against)
         usage_error("expected --old or --against, not both");
-    if (!gate->old.list && !gate->against && (!gate->record || gate->levels))
+    if (!gate->old.list && !gate->against && compares)
         usage_error("expected --old or --against");
-    if (gate->against && gate->levels >> OUTCOME_OLD_READS_NEW & 1)
-        usage_error("--level old-reads-new needs --old: recorded outputs cannot read anything");
+    if (gate->against && !gate->old_decoder.list && gate->levels >> ASPECT_OLD_READS_NEW & 1)
+        usage_error("--level old-reads-new needs --old or --old-decode: recorded outputs cannot "
+                    "read anything");
+    if (gate->approve && !gate->approvals)
+        usage_error("--approve needs --approvals FILE");
+    if (gate->approvals && settings->baseline_path)
+        usage_error("expected --approvals or --baseline, not both");
 }
 
 int command_compat(int argc, char **argv) {
     static const struct option table[] = {
         {"old", required_argument, NULL, 'O'},
         {"new", required_argument, NULL, 'n'},
+        {"old-decode", required_argument, NULL, 'D'},
+        {"new-decode", required_argument, NULL, 'd'},
+        {"approvals", required_argument, NULL, 'p'},
+        {"approve", no_argument, NULL, 'P'},
         {"against", required_argument, NULL, 'a'},
         {"record", required_argument, NULL, 'c'},
         {"level", required_argument, NULL, 'l'},
@@ -53,22 +99,12 @@ int command_compat(int argc, char **argv) {
     settings_start(&settings, "compat");
     settings.mode = MODE_COMPAT;
     for (int option; (option = settings_option(&settings, argc, argv, table, help)) != -1;) {
-        if (option != 'c') /* trying one input again must not write a record of it alone */
-            settings_remember_option(&settings, table, option);
-        if (option == 'O')
-            option_subject("--old", optarg, true, &gate.old);
-        else if (option == 'n')
-            option_subject("--new", optarg, true, &settings.subject);
-        else if (option == 'a')
-            gate.against = optarg;
-        else if (option == 'c')
-            gate.record = optarg;
-        else if (option == 'l')
-            gate.levels |= option_levels(optarg);
-        else
-            gate.shrink = (unsigned)option_number("--shrink", optarg, 0, 1000);
+        if (take_storing_option(&gate, option))
+            continue;
+        settings_remember_option(&settings, table, option);
+        take_judging_option(&settings, &gate, option);
     }
-    check_sides(&settings, &gate);
+    check_options(&settings, &gate);
     if (!gate.old.list && !gate.against) { /* only then does running it again need this */
         settings_remember(&settings, "--record");
         settings_remember(&settings, gate.record);
@@ -77,6 +113,8 @@ int command_compat(int argc, char **argv) {
     settings.file_count = (size_t)(argc - optind);
     int status = gate_run(&settings, &gate);
     words_free(&gate.old);
+    words_free(&gate.old_decoder);
+    words_free(&gate.new_decoder);
     settings_free(&settings);
     return status;
 }

@@ -1,7 +1,14 @@
-add_library(sprof42_compat STATIC causes.c change.c gate.c record.c shrink.c)
+add_library(sprof42_compat STATIC
+            approvals.c bytes.c causes.c change.c digest.c gate.c levels.c listings.c reading.c
+            record.c reports.c shrink.c side.c summary.c verdict.c)
 # It borrows the tsv and html reports from `conform`.
-target_link_libraries(sprof42_compat PUBLIC sprof42_runner_shared PRIVATE sprof42_conform)
+target_link_libraries(sprof42_compat PUBLIC sprof42_runner_shared
+                                     PRIVATE sprof42_conform sprof42_listing)
 
 if(SPROF42_TESTS)
+  add_executable(converter ../tests/converter.c)
+  target_link_libraries(converter PRIVATE sprof42::static)
+  set_target_properties(converter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+
   sprof42_python_test(runner-compat ../tests/test_compat.py)
 endif()

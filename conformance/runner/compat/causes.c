@@ -1,39 +1,107 @@
 #include "runner/compat/causes.h"
 
-#include "runner/compat/gate.h"
-#include "runner/conform/reports.h"
+#include "runner/compat/digest.h"
+#include "runner/process/pool.h"
 #include "runner/report/details.h"
 
-static void print_levels(FILE *stream, const struct run *run) {
-    const struct gate *gate = run->context;
-    if (!gate->old.list && !gate->against)
-        return;
-    for (unsigned level = OUTCOME_BYTES; level >= OUTCOME_MEANING; level--) {
-        size_t judged = 0, broken = 0;
-        FOR_SELECTED(run) {
-            judged += trial->result.judged >> level & 1;
-            broken += trial->result.broken >> level & 1;
+#include <stdlib.h>
+#include <string.h>
+
+struct cause {
+    enum aspect aspect;
+    const char *text;
+    enum standing standing;
+    size_t count, example;
+    uint64_t members;
+};
+
+struct causes {
+    struct cause *list;
+    size_t count;
+};
+
+static bool is_better_example(const struct trial *a, const struct trial *b, bool prefer_files) {
+    if (prefer_files && (a->source == SOURCE_FILE) != (b->source == SOURCE_FILE))
+        return a->source == SOURCE_FILE;
+    return a->result.input_size < b->result.input_size;
+}
+
+/* Returns the cause in the list that equals `wanted`, which is added if it is new. */
+static struct cause *find_cause(struct causes *causes, struct cause wanted) {
+    for (struct cause *c = causes->list; c < causes->list + causes->count; c++)
+        if (c->aspect == wanted.aspect && c->standing == wanted.standing &&
+            !strcmp(c->text, wanted.text))
+            return c;
+    causes->list[causes->count] = wanted;
+    return &causes->list[causes->count++];
+}
+
+static struct causes list_causes(const struct run *run, const struct verdict *verdicts,
+                                 bool prefer_files) {
+    struct causes causes = {must_allocate(run->count * ASPECT_COUNT, sizeof *causes.list), 0};
+    for (size_t i = 0; i < run->count; i++) {
+        const struct trial *trial = &run->trials[i];
+        if (!trial->selected || !needs_attention(trial))
+            continue;
+        for (enum aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
+            if (!(verdicts[i].broken >> aspect & 1))
+                continue;
+            struct cause *cause =
+                find_cause(&causes, (struct cause){aspect, verdicts[i].faults[aspect].cause,
+                                                   trial->standing, .example = i});
+            cause->count++;
+            cause->members = digest_chain(cause->members, i);
+            if (is_better_example(trial, &run->trials[cause->example], prefer_files))
+                cause->example = i;
         }
-        if (judged)
-            fprintf(stream, "%s: holds on %zu of %zu inputs\n", outcome_names[level],
-                    judged - broken, judged);
-        else if (!gate->levels || gate->levels >> level & 1)
-            fprintf(stream, "%s: could not be judged\n", outcome_names[level]);
     }
+    return causes;
 }
 
-static void print_text(FILE *stream, const struct run *run) {
-    report_text(stream, run, print_levels);
+/* Failures before newer inputs, then the gravest, then the one with the smallest example. */
+static int compare_groups(const void *left, const void *right) {
+    const struct group *a = left, *b = right;
+    enum aspect first = gravest_of(a->aspects), second = gravest_of(b->aspects);
+    if (a->standing != b->standing)
+        return a->standing == STANDING_FAILED ? -1 : 1;
+    if (first != second)
+        return first < second ? -1 : 1;
+    if (a->example->result.input_size != b->example->result.input_size)
+        return a->example->result.input_size < b->example->result.input_size ? -1 : 1;
+    return strcmp(a->verdict.faults[first].cause, b->verdict.faults[second].cause);
 }
 
-static void print_github(FILE *stream, const struct run *run) {
-    report_github(stream, run, print_levels);
+void groups_collect(const struct run *run, const struct verdict *verdicts, bool prefer_files,
+                    struct groups *groups) {
+    struct causes causes = list_causes(run, verdicts, prefer_files);
+    *groups = (struct groups){.list = shared_allocate(causes.count, sizeof *groups->list),
+                              .capacity = causes.count};
+    for (const struct cause *cause = causes.list; cause < causes.list + causes.count; cause++) {
+        struct group *group = groups->list, *end = group + groups->count;
+        while (group < end && group->members != cause->members)
+            group++;
+        if (group == end) {
+            *group = (struct group){.standing = cause->standing,
+                                    .count = cause->count,
+                                    .members = cause->members,
+                                    .example = &run->trials[cause->example],
+                                    .verdict = verdicts[cause->example]};
+            groups->count++;
+        }
+        group->aspects |= 1U << cause->aspect;
+    }
+    qsort(groups->list, groups->count, sizeof *groups->list, compare_groups);
+    free(causes.list);
 }
 
-int compat_report(const struct run *run) {
-    static report_printer *const printers[] = {
-        [REPORT_TEXT] = print_text,     [REPORT_JSON] = report_json, [REPORT_JUNIT] = report_junit,
-        [REPORT_GITHUB] = print_github, [REPORT_TSV] = report_tsv,   [REPORT_HTML] = report_html,
-    };
-    return reports_write(run, printers);
+void groups_free(struct groups *groups) {
+    shared_free(groups->list, groups->capacity, sizeof *groups->list);
+}
+
+bool group_covers(const struct group *group, const struct verdict *verdict) {
+    for (enum aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
+        if (group->aspects >> aspect & 1 &&
+            strcmp(group->verdict.faults[aspect].cause, verdict->faults[aspect].cause) != 0)
+            return false;
+    return true;
 }

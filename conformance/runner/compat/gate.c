@@ -1,48 +1,101 @@
 #include "runner/compat/gate.h"
 
-#include "runner/compat/causes.h"
+#include "runner/compat/approvals.h"
 #include "runner/compat/change.h"
-#include "runner/compat/record.h"
+#include "runner/compat/reports.h"
+#include "runner/compat/shrink.h"
+#include "runner/process/pool.h"
 #include "runner/report/details.h"
+
+#include <stdlib.h>
 
 static int open_records(const struct settings *settings, struct gate *gate) {
     if (gate->against) {
-        struct record record;
-        int status = record_open(gate->against, &record);
+        int status = record_open(gate->against, &gate->recorded);
         if (status)
             return status;
-        if (record.feed != settings->feed)
+        if (gate->recorded.feed != settings->feed)
             return complain(EXIT_TROUBLE, "%s was recorded with --feed %s, not %s", gate->against,
-                            sprof42_format_facts(record.feed)->name,
+                            sprof42_format_facts(gate->recorded.feed)->name,
                             sprof42_format_facts(settings->feed)->name);
-        gate->recorded_suite = record.suite;
     }
     return gate->record ? record_create(gate->record) : EXIT_DONE;
 }
 
-static void require_levels(struct run *run, uint32_t levels) {
+/* A run must not pass on levels that it never judged. Malformed inputs alone judge none, which is
+ * only right if the user chose them. */
+static void require_levels(struct run *run, const struct gate *gate) {
+    uint32_t judged = 0;
     FOR_SELECTED(run) {
-        levels &= ~trial->result.judged;
+        const struct verdict *verdict = &gate->verdicts[trial - run->trials];
+        judged |= verdict->held | verdict->broken;
     }
-    if (levels)
+    if (gate->levels & ~judged)
         run_object(run, "a level that was asked for could not be judged on any input");
+    else if (!judged && !run->settings->pattern_count && (gate->old.list || gate->against))
+        run_object(run, "no level could be judged on any input");
+}
+
+/* Approved failures count as known ones. */
+static int seek_approval(struct run *run, struct gate *gate, const struct approvals *approvals) {
+    if (run->objection || run->settings->baseline_path)
+        return EXIT_DONE;
+    gate->approval = approval_of(run, gate->verdicts, &gate->groups);
+    if (!gate->approval)
+        return EXIT_DONE;
+    bool found = approvals_have(approvals, gate->approval);
+    if (!found && !gate->approve) {
+        if (approvals_resemble(approvals, gate->approval))
+            gate->approval_state = APPROVAL_OUTDATED;
+        return EXIT_DONE;
+    }
+    gate->approval_state = found ? APPROVAL_FOUND : APPROVAL_ADDED;
+    for (struct trial *trial = run->trials; trial < run->trials + run->count; trial++)
+        if (trial->standing == STANDING_FAILED)
+            trial->standing = STANDING_KNOWN;
+    run->totals[STANDING_KNOWN] = run->totals[STANDING_FAILED];
+    run->totals[STANDING_FAILED] = 0;
+    run->passed = true;
+    return found ? EXIT_DONE : approvals_add(gate->approvals, gate->approval);
+}
+
+static int judge(struct run *run, struct gate *gate, const struct approvals *approvals) {
+    gate->verdicts = shared_allocate(run->count, sizeof *gate->verdicts);
+    int status = run_trials(run, judge_change);
+    if (status)
+        return status;
+    require_levels(run, gate);
+    if (gate->record && !run->objection)
+        status =
+            record_close(gate->record, (struct record){run->manifest.version, run->settings->feed,
+                                                       gate->new_decoder.list != NULL});
+    groups_collect(run, gate->verdicts, gate->old.list && gate->shrink, &gate->groups);
+    if (!status)
+        status = seek_approval(run, gate, approvals);
+    if (!status && gate->approval_state != APPROVAL_FOUND)
+        status = shrink_examples(run);
+    return status;
 }
 
 int gate_run(const struct settings *settings, struct gate *gate) {
     struct run run = {.settings = settings, .context = gate};
-    int status = open_records(settings, gate);
+    struct approvals approvals = {0};
+    int status =
+        gate->approvals ? approvals_load(gate->approvals, gate->approve, &approvals) : EXIT_DONE;
     if (!status)
-        status = run_judge(&run, judge_change);
+        status = open_records(settings, gate);
     if (!status)
-        require_levels(&run, gate->levels);
-    if (!status && gate->record && !run.objection)
-        status = record_close(gate->record, (struct record){run.manifest.version, settings->feed});
-    if (!status && gate->old.list)
-        status = shrink_failures(&run);
+        status = run_prepare(&run);
+    if (!status)
+        status = judge(&run, gate, &approvals);
     if (!status) {
         status = run_conclude(&run);
         status = exit_worst(status, compat_report(&run));
     }
+    free(gate->approval);
+    groups_free(&gate->groups);
+    shared_free(gate->verdicts, run.count, sizeof *gate->verdicts);
+    approvals_free(&approvals);
     run_free(&run);
     return status;
 }

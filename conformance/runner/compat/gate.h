@@ -2,14 +2,31 @@
 #ifndef RUNNER_COMPAT_GATE_H
 #define RUNNER_COMPAT_GATE_H
 
-#include "runner/run/settings.h"
+#include "runner/compat/causes.h"
+#include "runner/compat/record.h"
 
-/* What `compat` is asked beyond the settings. It is the run's context. */
+enum approval_state {
+    APPROVAL_MISSING,
+    APPROVAL_OUTDATED, /* a line has the same words and another digest */
+    APPROVAL_FOUND,
+    APPROVAL_ADDED,
+};
+
+/* It is the run's context. */
 struct gate {
-    struct words old;
-    const char *against, *record;
-    uint32_t levels; /* asked for; 0 for all that can be judged */
-    unsigned shrink, recorded_suite;
+    /* What the command line asks beyond the settings */
+    struct words old, old_decoder, new_decoder;
+    const char *against, *record, *approvals;
+    bool approve;
+    uint32_t levels; /* a set of aspects; 0 for all that can be judged */
+    unsigned shrink;
+
+    /* What gate_run() finds */
+    struct record recorded;   /* of --against */
+    struct verdict *verdicts; /* one for each trial, shared with the workers */
+    struct groups groups;
+    char *approval; /* the line that approves the failures, or NULL */
+    enum approval_state approval_state;
 };
 
 /* Returns the command's exit status. */

@@ -1,5 +1,6 @@
 #include "runner/compat/record.h"
 
+#include "runner/compat/digest.h"
 #include "runner/process/pool.h"
 #include "runner/process/subject.h"
 
@@ -11,14 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #define TITLE "# sprof42 record"
-
-uint64_t digest_of(struct input bytes) {
-    return bytes.data ? XXH64(bytes.data, bytes.size, 0) : 0;
-}
 
 static bool read_record(struct lines *lines, struct record *record) {
     if (!lines_format(lines, TITLE) || !lines_title(lines, "suite", &record->suite))
@@ -26,8 +20,11 @@ static bool read_record(struct lines *lines, struct record *record) {
     const char *line = lines_next(lines);
     record->feed =
         line && !strncmp(line, "feed ", 5) ? sprof42_format_find(line + 5) : SPROF42_FORMAT_UNKNOWN;
-    return record->feed ||
-           parse_fail(lines->error, lines->number, "expected \"feed\" and a format");
+    if (!record->feed)
+        return parse_fail(lines->error, lines->number, "expected \"feed\" and a format");
+    line = lines_next(lines);
+    record->decoded = line && !strcmp(line, "decoded");
+    return true;
 }
 
 bool record_parse(const char *bytes, size_t size, struct record *record,
@@ -64,8 +61,8 @@ int record_close(const char *folder, struct record record) {
     struct output output;
     int status = output_open(path, false, &output);
     if (!status) {
-        fprintf(output.stream, TITLE " 1\nsuite %u\nfeed %s\n", record.suite,
-                sprof42_format_facts(record.feed)->name);
+        fprintf(output.stream, TITLE " 1\nsuite %u\nfeed %s\n%s", record.suite,
+                sprof42_format_facts(record.feed)->name, record.decoded ? "decoded\n" : "");
         status = output_commit(&output);
     }
     free(path);

@@ -1,6 +1,7 @@
 /* A folder of recorded outputs, which stands in for the old side of `compat`.
  *
- * Its file `record` gives the version of this layout, of the suite, and the format that was fed.
+ * Its file `record` gives the version of this layout, of the suite, the format that was fed and,
+ * if the command had a decoder, the word `decoded`.
  * An input has NAME-HASH.out and, if the command could read that back, NAME-HASH.reread; or else
  * an empty NAME-HASH.refused. HASH is the XXH64 of the input, so a changed input finds nothing. */
 #ifndef RUNNER_COMPAT_RECORD_H
@@ -12,6 +13,7 @@
 struct record {
     unsigned suite;
     enum sprof42_format feed;
+    bool decoded; /* a decoder wrote the .reread files */
 };
 
 /* What a command made of one input. `data` is NULL where it failed. */
@@ -28,7 +30,5 @@ int record_close(const char *folder, struct record record);
 /* For workers. Loading returns false if that input was not recorded. */
 bool recording_load(const char *folder, const char *id, struct input in, struct recording *out);
 void recording_save(const char *folder, const char *id, struct input in, struct recording made);
-
-uint64_t digest_of(struct input bytes);
 
 #endif

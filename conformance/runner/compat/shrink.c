@@ -1,5 +1,6 @@
-/* Making the input of a failure small: leave out ever shorter runs of items while it fails alike.
- */
+/* Leaves out ever shorter runs of items, as long as the input fails alike. */
+#include "runner/compat/shrink.h"
+
 #include "runner/compat/change.h"
 #include "runner/compat/gate.h"
 #include "runner/process/pool.h"
@@ -14,15 +15,10 @@ enum {
 
 struct shrinker {
     const struct run *run;
-    const char *cause;
+    struct group *group; /* its verdict is that on `best` */
     struct input best;
     struct meaning meaning; /* of `best` */
     unsigned tries;
-};
-
-struct picks {
-    const struct run *run;
-    size_t *indices, count;
 };
 
 static struct input cut_lines(struct input text, struct cut *cut) {
@@ -59,17 +55,18 @@ static bool try_candidate(struct shrinker *s, struct input candidate) {
         return false;
     struct meaning meaning;
     meaning_read(candidate, &meaning);
-    struct result result = {0};
+    struct verdict verdict = {0};
     if (!meaning.info.verdict || meaning.info.verdict == s->meaning.info.verdict) {
         s->tries++;
-        change_try(s->run, candidate, &result);
+        change_try(s->run, candidate, &verdict);
     }
-    bool alike = outcome_fails(result.outcome) && !strcmp(result.cause, s->cause);
+    bool alike = group_covers(s->group, &verdict);
     meaning_free(alike ? &s->meaning : &meaning);
     input_close(alike ? &s->best : &candidate);
     if (alike) {
         s->best = candidate;
         s->meaning = meaning;
+        s->group->verdict = verdict;
     }
     return alike;
 }
@@ -93,64 +90,58 @@ static void shrink_items(struct shrinker *s, enum item item) {
     }
 }
 
-static void show_shrunk(struct shrinker *s, struct result *result) {
+static void show_best(struct shrinker *s) {
     struct input text = {0};
     if (s->meaning.info.format != SPROF42_TEXT && s->meaning.profile)
         text =
             meaning_write(s->meaning.profile, SPROF42_TEXT, SPROF42_ENCODE_PRESERVE, SPROF42_LOSSY);
     struct input shown = s->meaning.info.format == SPROF42_TEXT ? s->best : text;
-    size_t room = sizeof result->shrunk - sizeof "...";
-    snprintf(result->shrunk, sizeof result->shrunk, "%.*s%s",
+    size_t room = sizeof s->group->input - sizeof "...";
+    snprintf(s->group->input, sizeof s->group->input, "%.*s%s",
              (int)(shown.size < room ? shown.size : room), shown.data ? shown.data : "",
              shown.size > room ? "..." : "");
-    result->shrunk_size = s->best.size;
     input_close(&text);
 }
 
-static void shrink_one(void *context, size_t index) {
-    const struct picks *picks = context;
-    struct trial *trial = &picks->run->trials[picks->indices[index]];
-    struct shrinker s = {
-        .run = picks->run, .cause = trial->result.cause, .best = trial_input(picks->run, trial)};
-    meaning_read(s.best, &s.meaning);
+static void shrink(struct shrinker *s) {
     /* Writing a profile anew mends repeats and odd spelling, which may be the very cause. */
-    if (try_candidate(&s, cut_input(&s, &(struct cut){0}))) {
+    if (try_candidate(s, cut_input(s, &(struct cut){0}))) {
         for (enum item item = ITEM_FUNCTION; item < ITEM_LINE; item++)
-            shrink_items(&s, item);
+            shrink_items(s, item);
     }
-    shrink_items(&s, ITEM_LINE);
-    show_shrunk(&s, &trial->result);
-    trial_keep(picks->run, trial, "shrunk", s.best);
+    shrink_items(s, ITEM_LINE);
+    s->group->shrunk_size = s->best.size;
+}
+
+/* An input that is the example of several groups carries the result of the first. */
+static bool is_first_use(const struct groups *groups, const struct group *group) {
+    for (const struct group *earlier = groups->list; earlier < group; earlier++)
+        if (earlier->example == group->example)
+            return false;
+    return true;
+}
+
+static void shrink_example(void *context, size_t index) {
+    const struct run *run = context;
+    const struct gate *gate = run->context;
+    struct group *group = &gate->groups.list[index];
+    struct trial *trial = group->example;
+    struct shrinker s = {.run = run, .group = group, .best = trial_input(run, trial)};
+    meaning_read(s.best, &s.meaning);
+    if (index < gate->shrink && gate->old.list && group->standing == STANDING_FAILED &&
+        !trial->result.fatal && trial->result.outcome != OUTCOME_ACCEPTED)
+        shrink(&s);
+    show_best(&s);
+    if (group->shrunk_size && is_first_use(&gate->groups, group)) {
+        memcpy(trial->result.shrunk, group->input, sizeof trial->result.shrunk);
+        trial->result.shrunk_size = group->shrunk_size;
+        trial_keep(run, trial, "shrunk", s.best);
+    }
     meaning_free(&s.meaning);
     input_close(&s.best);
 }
 
-/* Of failures with one cause the smallest is picked, but one of the user's own files comes first.
- */
-static bool is_better(const struct trial *a, const struct trial *b) {
-    if ((a->source == SOURCE_FILE) != (b->source == SOURCE_FILE))
-        return a->source == SOURCE_FILE;
-    return a->result.input_size < b->result.input_size;
-}
-
-int shrink_failures(struct run *run) {
+int shrink_examples(struct run *run) {
     const struct gate *gate = run->context;
-    struct picks picks = {run, must_allocate(gate->shrink, sizeof(size_t)), 0};
-    for (size_t i = 0; i < run->count; i++) {
-        const struct trial *trial = &run->trials[i];
-        if (!trial->selected || trial->standing != STANDING_FAILED || trial->result.fatal ||
-            !outcome_fails(trial->result.outcome))
-            continue;
-        size_t slot = 0;
-        while (slot < picks.count &&
-               strcmp(run->trials[picks.indices[slot]].result.cause, trial->result.cause) != 0)
-            slot++;
-        if (slot == picks.count && slot < gate->shrink)
-            picks.indices[picks.count++] = i;
-        else if (slot < picks.count && is_better(trial, &run->trials[picks.indices[slot]]))
-            picks.indices[slot] = i;
-    }
-    int status = pool_run(picks.count, run->settings->jobs, shrink_one, &picks, "shrinking");
-    free(picks.indices);
-    return status;
+    return pool_run(gate->groups.count, run->settings->jobs, shrink_example, run, "shrinking");
 }

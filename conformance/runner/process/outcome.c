@@ -25,4 +25,5 @@ const char *const outcome_names[OUTCOME_COUNT + 1] = {
     [OUTCOME_OLD_READS_NEW] = "old-reads-new",
     [OUTCOME_BYTES] = "bytes",
     [OUTCOME_UNRECORDED] = "unrecorded",
+    [OUTCOME_UNJUDGED] = "unjudged",
 };

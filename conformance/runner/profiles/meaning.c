@@ -8,6 +8,13 @@
 #include <inttypes.h>
 #include <string.h>
 
+bool meaning_breaks(const struct meaning *meaning, const struct sprof42_rule *rule) {
+    for (size_t i = 0; i < meaning->broken_count; i++)
+        if (meaning->broken[i] == rule)
+            return true;
+    return false;
+}
+
 static void on_finding(void *context, const struct sprof42_finding *finding) {
     struct meaning *meaning = context;
     enum sprof42_class rule_class = finding->rule->rule_class;
@@ -22,10 +29,7 @@ static void on_finding(void *context, const struct sprof42_finding *finding) {
         snprintf(remark->text, sizeof remark->text, "%.340s [%s]", finding->message,
                  finding->rule->id);
     }
-    for (size_t i = 0; i < meaning->broken_count; i++)
-        if (meaning->broken[i] == finding->rule)
-            return;
-    if (meaning->broken_count < MAX_BROKEN_RULES)
+    if (!meaning_breaks(meaning, finding->rule) && meaning->broken_count < MAX_BROKEN_RULES)
         meaning->broken[meaning->broken_count++] = finding->rule;
 }
 
@@ -59,21 +63,28 @@ uint32_t beyond_format(enum sprof42_format format) {
            ~sprof42_format_facts(format)->features;
 }
 
-static void on_difference(void *context, const struct sprof42_difference *difference) {
-    char *text = context, place[40] = "", values[2][24] = {"none", "none"};
-    if (*text)
-        return;
+void difference_name(const struct sprof42_difference *difference, char text[REMARK_SIZE]) {
+    char place[40] = "";
     if (difference->has_location)
         snprintf(place, sizeof place, " at %" PRIu32 ".%" PRIu32, difference->location.line,
                  difference->location.discriminator);
+    snprintf(text, REMARK_SIZE, "%.140s%s%s%s%.100s%s", difference->function,
+             *difference->function ? ": " : "", difference->what, *difference->name ? " " : "",
+             difference->name, place);
+}
+
+static void on_difference(void *context, const struct sprof42_difference *difference) {
+    char *text = context, values[2][24] = {"none", "none"};
+    if (*text)
+        return;
     bool counted = difference_has_value(difference);
     for (int side = 0; side < 2; side++)
         if (difference->present[side])
             snprintf(values[side], sizeof values[side], counted ? "%" PRIu64 : "it",
                      difference->value[side]);
-    snprintf(text, REMARK_SIZE, "%.140s%s%s%s%.100s%s: found %s, expected %s", difference->function,
-             *difference->function ? ": " : "", difference->what, *difference->name ? " " : "",
-             difference->name, place, values[1], values[0]);
+    difference_name(difference, text);
+    size_t used = strlen(text);
+    snprintf(text + used, REMARK_SIZE - used, ": found %s, expected %s", values[1], values[0]);
 }
 
 bool meaning_equal(const struct sprof42_profile *expected, const struct sprof42_profile *found,

@@ -29,11 +29,14 @@ struct meaning {
  * which text has no other way to write; its verdict stays SPROF42_MALFORMED. */
 void meaning_read(struct input bytes, struct meaning *meaning);
 void meaning_free(struct meaning *meaning);
+bool meaning_breaks(const struct meaning *meaning, const struct sprof42_rule *rule);
 /* The features that a format cannot hold. */
 uint32_t beyond_format(enum sprof42_format format);
 /* Whether they are equal but for `ignore`. If not, `text` describes the first difference. */
 bool meaning_equal(const struct sprof42_profile *expected, const struct sprof42_profile *found,
                    uint32_t ignore, char text[REMARK_SIZE]);
+/* Names the item that differs: "main: target foo at 2.1". */
+void difference_name(const struct sprof42_difference *difference, char text[REMARK_SIZE]);
 /* The bytes are for input_close(). Their `data` is NULL if the tolerance does not allow them. */
 struct input meaning_write(struct sprof42_profile *profile, enum sprof42_format format,
                            uint32_t flags, enum sprof42_tolerance tolerance);

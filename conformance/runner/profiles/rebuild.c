@@ -1,5 +1,7 @@
 #include "runner/profiles/rebuild.h"
 
+#include "runner/process/pool.h"
+#include "runner/profiles/meaning.h"
 #include "runner/profiles/random.h"
 #include "support/exit.h"
 
@@ -139,4 +141,18 @@ struct sprof42_profile *profile_cut(const struct sprof42_profile *profile, struc
 
 struct sprof42_profile *profile_shuffled(const struct sprof42_profile *profile) {
     return rebuild(profile, &(struct cut){0}, true);
+}
+
+struct input file_shuffled(struct input file, enum sprof42_format format) {
+    struct meaning given;
+    meaning_read(file, &given);
+    struct sprof42_profile *copy = given.profile ? profile_shuffled(given.profile) : NULL;
+    struct input bytes = {0};
+    if (copy)
+        bytes = meaning_write(copy, format, SPROF42_ENCODE_PRESERVE, SPROF42_EXACT);
+    if (!bytes.data)
+        pool_abort("cannot shuffle a profile");
+    sprof42_profile_free(copy);
+    meaning_free(&given);
+    return bytes;
 }

@@ -2,6 +2,8 @@
 #ifndef RUNNER_PROFILES_REBUILD_H
 #define RUNNER_PROFILES_REBUILD_H
 
+#include "support/files.h"
+
 #include <sprof42.h>
 
 enum item {
@@ -25,5 +27,7 @@ bool cut_keeps(struct cut *cut, enum item item);
 struct sprof42_profile *profile_cut(const struct sprof42_profile *profile, struct cut *cut);
 /* No list of two or more items keeps its order. The result is the same on each call. */
 struct sprof42_profile *profile_shuffled(const struct sprof42_profile *profile);
+/* A file in that format with its profile shuffled, for input_close(). For a worker. */
+struct input file_shuffled(struct input file, enum sprof42_format format);
 
 #endif

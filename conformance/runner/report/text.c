@@ -12,7 +12,7 @@ static void put(FILE *stream, enum escape_style style, trial_describer *say, con
     free(text);
 }
 
-static void print_summary(FILE *stream, const struct run *run) {
+void report_totals(FILE *stream, const struct run *run) {
     size_t outcomes[OUTCOME_COUNT] = {0}, tolerated = 0;
     FOR_SELECTED(run) {
         outcomes[trial->result.outcome] += trial->standing == STANDING_FAILED;
@@ -72,7 +72,7 @@ void report_text(FILE *stream, const struct run *run, report_printer *overview) 
         fputs(": " UNKNOWN_ID "\n", stream);
     }
     overview(stream, run);
-    print_summary(stream, run);
+    report_totals(stream, run);
 }
 
 void report_github(FILE *stream, const struct run *run, report_printer *overview) {
@@ -94,5 +94,5 @@ void report_github(FILE *stream, const struct run *run, report_printer *overview
         fputs("::" UNKNOWN_ID "\n", stream);
     }
     overview(stream, run);
-    print_summary(stream, run);
+    report_totals(stream, run);
 }

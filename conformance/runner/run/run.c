@@ -118,6 +118,10 @@ static int run_others(struct run *run, struct batch *batch) {
 
 static bool is_as_listed(const struct trial *trial) {
     const struct known_failure *known = trial->known;
+    /* Only the exact output that was accepted under the former name is accepted still. */
+    if (known && known->digest && known->digest == trial->result.digest &&
+        known->outcomes >> trial->result.former & 1)
+        return true;
     return known && known->outcomes >> trial->result.outcome & 1 &&
            (!known->digest || trial->result.outcome == OUTCOME_PASS ||
             known->digest == trial->result.digest);
@@ -134,8 +138,7 @@ static enum standing standing_of(const struct run *run, const struct trial *tria
         return outcome_fails(outcome) ? STANDING_FAILED : STANDING_SKIPPED;
     if (as_listed)
         return outcome_fails(outcome) ? STANDING_KNOWN : STANDING_SKIPPED;
-    return !trial->known && trial_since(trial) > run->baseline.suite ? STANDING_NEWER
-                                                                     : STANDING_FAILED;
+    return !trial->known && trial->since > run->baseline.suite ? STANDING_NEWER : STANDING_FAILED;
 }
 
 /* Entries of trials that did not run stay, and so do comments. */
@@ -184,20 +187,25 @@ static void weigh(struct run *run) {
         run_object(run, "nothing was tested: every input was skipped, or the simplest failed");
 }
 
-int run_judge(struct run *run, judge_function *judge) {
+int run_prepare(struct run *run) {
     int status = trials_prepare(run);
-    if (!status && run->settings->baseline_path)
-        status = load_baseline(run);
-    if (status)
-        return status;
+    return !status && run->settings->baseline_path ? load_baseline(run) : status;
+}
+
+int run_trials(struct run *run, judge_function *judge) {
     struct batch batch = {run, judge, must_allocate(run->count, sizeof(size_t)), 0};
-    status = run_simplest(run, &batch);
+    int status = run_simplest(run, &batch);
     if (!status)
         status = run_others(run, &batch);
     free(batch.indices);
     if (!status)
         weigh(run);
     return status;
+}
+
+int run_judge(struct run *run, judge_function *judge) {
+    int status = run_prepare(run);
+    return status ? status : run_trials(run, judge);
 }
 
 void run_object(struct run *run, const char *objection) {

@@ -2,6 +2,7 @@
 
 #include "runner/process/pool.h"
 #include "runner/profiles/random.h"
+#include "runner/profiles/rebuild.h"
 
 #include "runner/stored/ids.h"
 
@@ -13,6 +14,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+enum {
+    /* The suite with which `compat` began to feed shuffled and malformed inputs. */
+    WIDER_COMPAT_SUITE = 3
+};
 
 /* ---- The suite ---- */
 
@@ -106,6 +112,7 @@ static struct trial *add_trial(struct run *run, enum source source, char *id) {
     struct trial *trial = &run->trials[run->count++];
     trial->id = id;
     trial->source = source;
+    trial->since = 1;
     trial->selected = is_selected(run, match(run, id, NULL));
     return trial;
 }
@@ -118,6 +125,10 @@ static bool is_simplest(const struct vector *vector) {
 static void add_vector(struct run *run, const struct vector *vector) {
     struct trial *trial = add_trial(run, SOURCE_VECTOR, must_format("%s", vector->id));
     trial->vector = vector;
+    trial->since = vector->since;
+    if (run->settings->mode == MODE_COMPAT && !vector->expected &&
+        trial->since < WIDER_COMPAT_SUITE)
+        trial->since = WIDER_COMPAT_SUITE;
     trial->formats = 1U << vector->format;
     trial->simplest = is_simplest(vector);
     trial->selected = is_selected(run, match(run, vector->id, vector));
@@ -139,16 +150,26 @@ static int compare_meanings(const void *left, const void *right) {
     return order ? order : strcmp(a->id, b->id);
 }
 
+/* Whether `compat` feeds the profile as this vector already. One that a later suite added does not
+ * take the profile's place, because baselines and records may name the profile. */
+static bool is_fed_as(const struct run *run, const struct vector *first,
+                      const struct vector *vector) {
+    return vector->format == run->settings->feed &&
+           (vector->since < WIDER_COMPAT_SUITE || vector->since == first->since);
+}
+
 static void add_profile(struct run *run, const struct vector *group, size_t count) {
     uint32_t formats = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         formats |= 1U << group[i].format;
-    if (run->settings->mode == MODE_COMPAT && formats >> run->settings->feed & 1)
-        return; /* it is fed as a vector already */
+        if (run->settings->mode == MODE_COMPAT && is_fed_as(run, group, &group[i]))
+            return;
+    }
     struct trial *trial = add_trial(run, SOURCE_PROFILE, must_format("profile/%s", group->id));
     trial->vector =
         find_by_id(group->id, run->manifest.vectors, run->manifest.count, sizeof *group);
     trial->formats = formats;
+    trial->since = group->since;
     unsigned matches = match(run, trial->id, NULL);
     for (size_t i = 0; i < count; i++) {
         matches |= match(run, group[i].id, &group[i]);
@@ -174,6 +195,20 @@ static void add_profiles(struct run *run) {
         add_trial(run, SOURCE_GENERATED, must_format("generated/%" PRIu64, seed))->seed = seed;
 }
 
+static void add_shuffled(struct run *run) {
+    for (uint64_t seed = 1; seed <= run->settings->generated; seed++) {
+        struct trial *trial =
+            add_trial(run, SOURCE_SHUFFLED, must_format("shuffled/%" PRIu64, seed));
+        trial->seed = seed;
+        trial->since = WIDER_COMPAT_SUITE;
+    }
+}
+
+static bool is_for_compat(const struct run *run, const struct vector *vector) {
+    return vector->expected ? vector->format == run->settings->feed
+                            : vector->vector_class == VECTOR_MALFORMED && vector->format;
+}
+
 static void add_question(struct run *run, const struct question *question) {
     struct trial *trial = add_trial(run, SOURCE_QUESTION, must_format("%s", question->id));
     trial->question = question;
@@ -196,8 +231,8 @@ int trials_prepare(struct run *run) {
     if (status)
         return status;
     const struct manifest *manifest = &run->manifest;
-    run->capacity = 2 * manifest->count + run->settings->generated + run->settings->file_count +
-                    run->question_count;
+    run->capacity = 2 * manifest->count + 2 * (size_t)run->settings->generated +
+                    run->settings->file_count + run->question_count;
     run->trials = shared_allocate(run->capacity, sizeof *run->trials);
     run->pattern_used = must_allocate(run->settings->pattern_count, sizeof *run->pattern_used);
     run->ids = must_allocate(run->capacity, sizeof *run->ids);
@@ -205,12 +240,13 @@ int trials_prepare(struct run *run) {
     for (size_t i = 0; i < manifest->count; i++) {
         const struct vector *vector = &manifest->vectors[i];
         if (mode_takes_vectors(run->settings->mode) ||
-            (run->settings->mode == MODE_COMPAT && vector->expected &&
-             vector->format == run->settings->feed))
+            (run->settings->mode == MODE_COMPAT && is_for_compat(run, vector)))
             add_vector(run, vector);
     }
     if (run->settings->mode == MODE_WRITER || run->settings->mode == MODE_COMPAT)
         add_profiles(run);
+    if (run->settings->mode == MODE_COMPAT)
+        add_shuffled(run);
     for (size_t i = 0; i < run->question_count; i++)
         add_question(run, &run->questions[i]);
     for (size_t i = 0; !status && i < run->settings->file_count; i++) {
@@ -243,10 +279,6 @@ bool is_unknown_id(const struct run *run, const struct known_failure *entry) {
 }
 
 /* ---- One trial ---- */
-
-unsigned trial_since(const struct trial *trial) {
-    return trial->vector ? trial->vector->since : 1;
-}
 
 const char *trial_rule(const struct trial *trial) {
     bool own = trial->source == SOURCE_VECTOR && strcmp(trial->vector->rule, "-") != 0;
@@ -299,7 +331,12 @@ struct input trial_input(const struct run *run, struct trial *trial) {
         data = memcpy(must_allocate(size, 1), trial->file->data, size);
     else if (random_profile(recipe, &data, &size))
         pool_abort("cannot make %s", trial->id);
-    return (struct input){.data = data, .size = size};
+    struct input bytes = {.data = data, .size = size};
+    if (trial->source != SOURCE_SHUFFLED)
+        return bytes;
+    struct input shuffled = file_shuffled(bytes, run->settings->feed);
+    input_close(&bytes);
+    return shuffled;
 }
 
 char *kept_path(const struct run *run, const struct trial *trial, const char *name) {

@@ -10,6 +10,7 @@ enum source {
     SOURCE_VECTOR,    /* a vector as it is */
     SOURCE_PROFILE,   /* the meaning that some vectors share, in the format to feed */
     SOURCE_GENERATED, /* what `generate` writes in that format */
+    SOURCE_SHUFFLED,  /* the same with every list in another order */
     SOURCE_FILE,      /* one of the user's, as it is */
     SOURCE_QUESTION,  /* one that the command has made */
 };
@@ -24,6 +25,10 @@ enum standing {
     STANDING_COUNT,
 };
 
+enum {
+    SHRUNK_SIZE = 1024
+};
+
 struct result {
     enum outcome outcome;
     enum outcome tolerated; /* what would fail with --strict, if the outcome is a pass */
@@ -33,11 +38,10 @@ struct result {
     bool fatal;                  /* on a simplest input: trying others would only repeat it */
     bool kept;                   /* --keep has its files */
     /* Of `compat` */
-    uint32_t judged, broken; /* levels, as bits `1 << outcome` */
-    uint64_t digest;         /* of the new output */
+    enum outcome former; /* what sprof42 1.0 called this failure, which a baseline may list */
+    uint64_t digest;     /* of the new output */
     size_t input_size;
-    char cause[256];   /* equal for failures that look alike */
-    char shrunk[1024]; /* the start of a smaller input with that cause, as text */
+    char shrunk[SHRUNK_SIZE]; /* the start of a smaller input that fails alike, as text */
     size_t shrunk_size;
 };
 
@@ -54,6 +58,7 @@ struct trial {
     enum source source;
     const struct vector *vector; /* of the first two sources */
     uint64_t seed;
+    unsigned since;   /* the suite version that added it */
     const char *path; /* of the user's file */
     const struct input *file;
     const struct question *question;
@@ -92,8 +97,6 @@ int trials_prepare(struct run *run);
 void trials_free(struct run *run);
 /* Whether a baseline's entry names no trial. */
 bool is_unknown_id(const struct run *run, const struct known_failure *entry);
-/* The suite version that added it. */
-unsigned trial_since(const struct trial *trial);
 /* The rule that it is about, or NULL. */
 const char *trial_rule(const struct trial *trial);
 /* The rest is for workers. A file of the suite, for input_close(). */

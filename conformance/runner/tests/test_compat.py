@@ -13,7 +13,7 @@ class Compat(RunnerCase):
         good, raw, text_only = self.mock("good"), self.mock("raw103"), self.mock("text-only")
         for old, new, broken in [(good, good, ()),
                                  (good, self.mock("comment"), ("bytes",)),
-                                 (good, self.mock("misread"), ("bytes", "meaning", "new-reads-old")),
+                                 (good, self.mock("misread"), LEVELS),
                                  (text_only, raw, ("bytes", "old-reads-new")),
                                  (raw, text_only, ("bytes", "new-reads-old"))]:
             for level in LEVELS:
@@ -22,10 +22,11 @@ class Compat(RunnerCase):
 
     def test_lost_feature_changes_the_meaning(self):
         text = self.gate(1, self.mock("good"), self.mock("raw103"), "--level", "meaning")
-        self.assertIn("FAIL text/context: meaning", text)
+        self.assertIn("the new side changes features\n  example: text/context", text)
 
     def test_new_refusal_breaks_and_new_acceptance_does_not(self):
-        self.assertIn("FAIL text/context: rejected", self.gate(1, self.mock("good"), self.mock("declines")))
+        self.assertIn("refuses the input\n  example: text/context",
+                      self.gate(1, self.mock("good"), self.mock("declines")))
         self.gate(0, self.mock("declines"), self.mock("good"))
 
     def test_level_that_cannot_be_judged_does_not_pass(self):
@@ -41,7 +42,7 @@ class Compat(RunnerCase):
         [result] = report["results"]
         self.assertEqual(result["shrunk"], "k:9:1\n 1: 4 x.isra.0:1\n")
         self.assertEqual([kept.read_text() for kept in self.tmp.glob("kept/*.shrunk")], [result["shrunk"]])
-        self.assertIn(b"FAIL file/", support.run("sh", "-c", result["reproduce"]).stdout)
+        self.assertIn(b"example: file/", support.run("sh", "-c", result["reproduce"]).stdout)
 
     def test_repeats_survive_shrinking(self):
         file = self.tmp / "twice"
