@@ -164,16 +164,15 @@ static void remove_item(struct sprof42_mutator *m, size_t item) {
 /* A copy may go to any list of its kind, even one inside itself. A move stays in its list. */
 static void copy_item(struct sprof42_mutator *m, size_t item, bool move) {
     size_t list = list_of(m, item), count = tree_end(m, item) - item;
-    memcpy(m->spare, m->nodes + item, count * sizeof *m->nodes);
-    if (move)
-        remove_item(m, item);
-    else if (pick(m, 2))
+    if (!move && pick(m, 2))
         list = (size_t)(peer_of(m, &m->nodes[list]) - m->nodes);
-    unsigned from = m->spare[0].depth;
-    for (size_t i = 0; i < count; i++)
-        m->spare[i].depth = m->spare[i].depth - from + m->nodes[list].depth + 1;
+    for (size_t i = 0; i < count; i++) {
+        m->spare[i] = m->nodes[item + i];
+        m->spare[i].depth += m->nodes[list].depth + 1 - m->nodes[item].depth;
+    }
     size_t at = place_in(m, list);
-    tree_splice(m, at, at, count);
+    if (tree_splice(m, at, at, count) && move)
+        remove_item(m, at <= item ? item + count : item);
     keep_list(m, list);
 }
 

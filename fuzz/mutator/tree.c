@@ -149,10 +149,12 @@ struct node *tree_count_of(struct sprof42_mutator *m, size_t list) {
 }
 
 bool tree_splice(struct sprof42_mutator *m, size_t from, size_t to, size_t count) {
-    if (m->count - (to - from) + count > m->max_nodes)
+    size_t tail = m->count - to;
+    if (from + count + tail > m->max_nodes)
         return false;
-    memmove(m->nodes + from + count, m->nodes + to, (m->count - to) * sizeof *m->nodes);
-    memcpy(m->nodes + from, m->spare, count * sizeof *m->nodes);
-    m->count = m->count - (to - from) + count;
+    /* Two copies in place of a move, which AddressSanitizer would do byte by byte. */
+    memcpy(m->spare + count, m->nodes + to, tail * sizeof *m->nodes);
+    memcpy(m->nodes + from, m->spare, (count + tail) * sizeof *m->nodes);
+    m->count = from + count + tail;
     return true;
 }

@@ -186,7 +186,7 @@ size_t tree_items(const struct sprof42_mutator *m, size_t list);
 /* The first list of that item at or after `from`, or m->count. */
 size_t tree_find(const struct sprof42_mutator *m, size_t from, enum shape item);
 struct node *tree_count_of(struct sprof42_mutator *m, size_t list);
-/* Replaces nodes [from, to) with the first `count` of m->spare. */
+/* Replaces nodes [from, to) with the first `count` of m->spare, and overwrites the rest of that. */
 bool tree_splice(struct sprof42_mutator *m, size_t from, size_t to, size_t count);
 
 /* ---- repair.c, write.c and text.c ---- */
