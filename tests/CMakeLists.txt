@@ -3,6 +3,7 @@ foreach(topic cases check convert files inspect match probe reports shipped)
 endforeach()
 
 sprof42_python_test(promises promises/test_promises.py)
+sprof42_python_test(promises_interface promises/test_interface.py)
 
 add_subdirectory(listing)
 add_subdirectory(spec)
