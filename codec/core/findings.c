@@ -19,11 +19,15 @@ static uint64_t or_default(uint64_t value, uint64_t fallback) {
 
 struct sprof42_options options_resolve(const struct sprof42_options *given) {
     struct sprof42_options o = {0};
-    if (given)
-        memcpy(&o, given, given->struct_size < sizeof o ? given->struct_size : sizeof o);
+    if (given) {
+        /* Options that were made without SPROF42_OPTIONS_INIT have at least the members of 1.0. */
+        size_t size = or_default(given->struct_size,
+                                 offsetof(struct sprof42_options, hash_seed) + sizeof o.hash_seed);
+        memcpy(&o, given, size < sizeof o ? size : sizeof o);
+    }
     o.struct_size = sizeof o;
     o.max_input = or_default(o.max_input, UINT64_C(4) << 30);
-    o.max_inflated = or_default(o.max_inflated, UINT64_C(4) << 30);
+    /* max_inflated stays 0, since its default depends on the size of the file. */
     o.max_depth = (uint32_t)or_default(o.max_depth, 1000);
     o.max_name = (uint32_t)or_default(o.max_name, 1 << 20);
     o.max_repeats = or_default(o.max_repeats, 3);

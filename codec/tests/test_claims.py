@@ -50,13 +50,14 @@ COUNTS = [
 
 
 class Claims(support.Case):
-    def refused(self, data, status, *causes):
+    def refused(self, data, status, *causes, options=()):
         file = self.tmp / "claim"
         file.write_bytes(data)
         output = ["--to", "raw103", "-o", self.tmp / "out"]
         for command in (["check"], ["convert", *output], ["merge", *output], ["diff", file]):
             with self.subTest(causes=causes, command=command[0]):
-                done = support.run("sh", "-c", 'ulimit -v 262144 && exec "$@"', "sh", support.SPROF42, *command, file)
+                done = support.run("sh", "-c", 'ulimit -v 262144 && exec "$@"', "sh", support.SPROF42, *command, file,
+                                   *options)
                 said = (done.stdout + done.stderr).decode()
                 self.assertEqual(done.returncode, status, said[-500:])
                 for cause in causes:
@@ -78,10 +79,13 @@ class Claims(support.Case):
         self.refused(extensible(SUMMARY, (2, 1, uleb(1, HUGE))), NONCONFORMING, "ZLIB-SIZE", str(HUGE))
         # A stream of this length could inflate to so much, so only inflating shows that it does not.
         noise = random.Random(1).randbytes(400_000)
-        self.refused(extensible(SUMMARY, (2, 1, packed(noise, 400_000_000))), NONCONFORMING, "ZLIB-SIZE", "400000000")
+        self.refused(extensible(SUMMARY, (2, 1, packed(noise, 400_000_000))), NONCONFORMING, "ZLIB-SIZE", "400000000",
+                     options=["--max-inflated", "4G"])
 
     def test_a_true_inflated_size_that_does_not_fit(self):
-        self.refused(extensible(SUMMARY, (2, 1, packed(bytes(300_000_000)))), NO_VERDICT, "out of memory")
+        file = extensible(SUMMARY, (2, 1, packed(bytes(300_000_000))))
+        self.refused(file, NO_VERDICT, "LIMIT-INFLATED", "for a file of this size")
+        self.refused(file, NO_VERDICT, "out of memory", options=["--max-inflated", "4G"])
 
     def test_depths(self):
         self.refused(raw102([b"f"], nest(100_000)), NO_VERDICT, "LIMIT-DEPTH")

@@ -62,6 +62,60 @@ static void sizes_are_limited_to_the_byte(void **state) {
     sprof42_profile_free(p);
 }
 
+static void options_without_the_macro_keep_their_limits(void **state) {
+    (void)state;
+    options.struct_size = 0;
+    options.max_input = 4;
+    expect_status("size 0", check(blob_text("f:10:0\n"), NULL), SPROF42_LIMIT);
+    expect_findings("size 0", "LIMIT-INPUT");
+}
+
+/* A file of `size` bytes whose one section claims to inflate to `plain`. Its stream is damaged, so
+ * it is malformed if the limit lets the library look. */
+static struct blob claiming(uint64_t plain, size_t size) {
+    struct blob file = blob_sections((struct piece[]){{3, 1, ""}, {0}});
+    uint64_t section = size - file.size, numbers[] = {plain, section - 10};
+    for (unsigned byte = 0; byte < 8; byte++)
+        file.data[file.size - 8 + byte] = (uint8_t)(section >> 8 * byte);
+    EACH (i, numbers)
+        for (unsigned byte = 0; byte < 5; byte++)
+            blob_add(&file,
+                     &(uint8_t){(uint8_t)((numbers[i] >> 7 * byte & 0x7f) | (byte < 4 ? 0x80 : 0))},
+                     1);
+    void *zeros = calloc(size - file.size, 1);
+    require(zeros, "out of memory");
+    blob_add(&file, zeros, size - file.size);
+    free(zeros);
+    return file;
+}
+
+static void a_small_file_may_not_inflate_far(void **state) {
+    (void)state;
+    static const struct {
+        const char *name;
+        size_t size;
+        uint64_t option, limit;
+    } cases[] = {
+        {"32 MiB for any file", 200000, 0, 32 << 20},
+        {"100 times the file", 400000, 0, 40000000},
+        {"the option alone, if it is set", 200000, 150000000, 150000000},
+    };
+    EACH (i, cases) {
+        for (uint64_t above = 0; above < 2; above++) {
+            fixture_reset();
+            options.max_inflated = cases[i].option;
+            enum sprof42_status status =
+                check(claiming(cases[i].limit + above, cases[i].size), NULL);
+            bool limited = false;
+            for (size_t n = 0; n < seen_count; n++)
+                limited |= strcmp(seen[n].finding.rule->id, "LIMIT-INFLATED") == 0;
+            expect_number(cases[i].name, limited, above);
+            require(above || status == SPROF42_MALFORMED, "%s: the stream was not read",
+                    cases[i].name);
+        }
+    }
+}
+
 static struct blob repeated(const char *start, const char *unit, size_t times, const char *end) {
     struct blob file = blob_hex(start), piece = blob_hex(unit), tail = blob_hex(end);
     size_t size = file.size + times * piece.size;
@@ -138,9 +192,13 @@ static void memory_stays_within_the_bound(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(a_limit_holds_in_every_format),    TEST(sizes_are_limited_to_the_byte),
-        TEST(the_default_limits_are_as_stated), TEST(nothing_recurses_on_depth),
+        TEST(a_limit_holds_in_every_format),
+        TEST(sizes_are_limited_to_the_byte),
+        TEST(the_default_limits_are_as_stated),
+        TEST(nothing_recurses_on_depth),
         TEST(memory_stays_within_the_bound),
+        TEST(a_small_file_may_not_inflate_far),
+        TEST(options_without_the_macro_keep_their_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,8 +3,18 @@
 #include "formats/ext/ext_zlib.h"
 
 enum {
-    MAX_DEFLATE_RATIO = 1032 /* a 258-byte match in two bits */
+    MAX_DEFLATE_RATIO = 1032, /* a 258-byte match in two bits */
+    MAX_LIKELY_RATIO = 100,   /* production profiles have been seen at up to 7 */
 };
+
+/* By default a small file cannot ask for much time and memory. */
+static uint64_t inflation_limit(const struct decoder *d) {
+    const uint64_t least = UINT64_C(32) << 20, most = UINT64_C(4) << 30;
+    if (d->findings.options.max_inflated)
+        return d->findings.options.max_inflated;
+    uint64_t limit = MAX_LIKELY_RATIO * (uint64_t)d->size;
+    return limit < least ? least : limit > most ? most : limit;
+}
 
 /* `places` are those of the two sizes. */
 static bool sizes_are_possible(struct ext_reader *r, const struct cursor *c, uint64_t plain,
@@ -19,10 +29,11 @@ static bool sizes_are_possible(struct ext_reader *r, const struct cursor *c, uin
                "plain_size is %" PRIu64 ", expected 1 or more, and no more than %" PRIu64
                " bytes can inflate to",
                plain, packed);
-    else if (plain > f->options.max_inflated - r->inflated_size)
+    else if (plain > inflation_limit(r->d) - r->inflated_size)
         report(f, RULE_LIMIT_INFLATED, places[0],
-               "the sections inflate to %" PRIu64 " bytes, above the limit of %" PRIu64,
-               r->inflated_size + plain, f->options.max_inflated);
+               "the sections inflate to %" PRIu64 " bytes, above the limit of %" PRIu64 "%s",
+               r->inflated_size + plain, inflation_limit(r->d),
+               f->options.max_inflated ? "" : " for a file of this size");
     else
         return true;
     return false;
