@@ -249,18 +249,26 @@ static void preserving_keeps_the_tables_until_a_change(void **state) {
     sprof42_profile_free(more);
 }
 
+static size_t vectors_compared;
+
 static void preserve_vector(const struct vector *vector) {
     struct sprof42_info info;
     struct sprof42_profile *p;
     fixture_reset();
-    if (sprof42_decode(vector->file.data, vector->file.size, &options, &info, &p))
+    if (sprof42_decode(vector->file.data, vector->file.size, &options, &info, &p)) {
+        bool conforms = strcmp(vector->verdict, "malformed") != 0 &&
+                        strcmp(vector->verdict, "invalid") != 0 &&
+                        strcmp(vector->verdict, "unsupported") != 0;
+        require(!conforms, "%s conforms, but was not decoded", vector->id);
         return;
+    }
     struct sprof42_view view = sprof42_profile_view(p);
     bool promised = info.format != SPROF42_TEXT && sprof42_format_facts(info.format)->writable;
     for (size_t i = 0; i < seen_count; i++)
         promised &= strcmp(seen[i].finding.rule->id, "NUM-PADDED") != 0;
     for (size_t i = 0; i < view.section_count; i++)
         promised &= !(view.sections[i].flags & 1);
+    vectors_compared += promised;
     if (promised)
         expect_bytes(vector->id, encoded(p, info.format, SPROF42_ENCODE_PRESERVE),
                      blob_copy(vector->file));
@@ -271,6 +279,7 @@ static void preserve_vector(const struct vector *vector) {
 static void conforming_binary_vectors_come_back_byte_for_byte(void **state) {
     (void)state;
     each_vector(SIZE_MAX, preserve_vector);
+    require(vectors_compared >= 300, "only %zu vectors were compared", vectors_compared);
 }
 
 static void a_refused_sum_is_refused_again(void **state) {

@@ -115,13 +115,35 @@ static void a_fault_in_inflated_data_is_placed_there(void **state) {
     expect_findings("inflated", "NAME-INDEX@3+0x1");
 }
 
+/* LLVM inflates with zlib, which rejects the second stream of each pair. libdeflate 1.14 takes all
+ * four, and so cannot stand in for zlib. */
+static void a_stream_is_judged_as_zlib_judges_it(void **state) {
+    (void)state;
+#define ZEROS "00000000000000000000000000000000000000000000000000000000000000"
+    static const struct {
+        const char *name, *hex;
+        bool sound;
+    } cases[] = {
+        {"length code 285", "8402 0b 789c4b1c050c003bdb6224", true},
+        {"length code 286", "8402 0b 789c4b1c030c003bdb6224", false},
+        {"286 codes", "01 34 789cede00104000000001004" ZEROS "04000000 04 00010001", true},
+        {"288 codes", "01 34 789cfde00104000000001004" ZEROS "04000000 10 00010001", false},
+    };
+    EACH (i, cases) {
+        fixture_reset();
+        (void)check(blob_sections((struct piece[]){{3, 1, cases[i].hex}, {0}}), NULL);
+        size_t faults = 0;
+        for (size_t n = 0; n < seen_count; n++)
+            faults += strncmp(seen[n].label, "ZLIB-", 5) == 0;
+        expect_number(cases[i].name, faults, !cases[i].sound);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(metadata_finds_its_inlinees),
-        TEST(a_context_string_is_judged_once),
-        TEST(the_uniq_flag_survives_with_hashed_names),
-        TEST(an_empty_section_is_as_good_as_none),
-        TEST(a_fault_in_inflated_data_is_placed_there),
+        TEST(a_stream_is_judged_as_zlib_judges_it), TEST(metadata_finds_its_inlinees),
+        TEST(a_context_string_is_judged_once),      TEST(the_uniq_flag_survives_with_hashed_names),
+        TEST(an_empty_section_is_as_good_as_none),  TEST(a_fault_in_inflated_data_is_placed_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
