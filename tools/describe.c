@@ -3,13 +3,18 @@
 #include <inttypes.h>
 
 void print_name(const struct printer *printer, uint32_t name) {
-    struct sprof42_name found = sprof42_profile_name(printer->profile, name);
-    if (!found.text)
+    struct sprof42_name found =
+        printer->names ? printer->names[name] : sprof42_profile_name(printer->profile, name);
+    if (!found.text) {
         fprintf(printer->stream, "%" PRIu64, found.md5);
-    else if (printer->verbatim)
-        fwrite(found.text, 1, found.size, printer->stream);
-    else
+    } else if (!printer->longest || found.size <= printer->longest) {
         escape_bytes(printer->stream, printer->style, found.text, found.size);
+    } else {
+        size_t half = printer->longest / 2;
+        escape_bytes(printer->stream, printer->style, found.text, half);
+        fputs("...", printer->stream);
+        escape_bytes(printer->stream, printer->style, found.text + found.size - half, half);
+    }
 }
 
 void print_key(const struct printer *printer, const struct sprof42_view *view,

@@ -10,8 +10,9 @@
 struct printer {
     FILE *stream;
     const struct sprof42_profile *profile;
-    bool verbatim; /* names go out byte for byte, and `style` is unused */
     enum escape_style style;
+    const struct sprof42_name *names; /* by index, in place of the profile's own; may be NULL */
+    size_t longest;                   /* a longer name loses its middle; 0 for no limit */
 };
 
 /* A hashed name is its MD5 in decimal. */

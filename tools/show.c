@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char help[] =
     "usage: sprof42 show FILE [--function NAME] [--top N] [--json]\n"
@@ -324,7 +323,6 @@ static int show_profile(const char *path, const struct sprof42_profile *profile,
     struct show show = {
         .printer = {.stream = stdout,
                     .profile = profile,
-                    .verbatim = !json && !top && !isatty(STDOUT_FILENO),
                     .style = json ? ESCAPE_JSON : ESCAPE_TERMINAL},
         .json = &(struct json){.stream = stdout},
         .view = sprof42_profile_view(profile),

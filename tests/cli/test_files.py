@@ -191,13 +191,13 @@ class Terminal(cli.Case):
             self.assertEqual(status, 2)
             self.assertRegex(output, rb"^sprof42: .*terminal; use -o FILE\n$")
 
-    def test_names_are_escaped_there_and_kept_in_a_pipe(self):
+    def test_names_are_escaped_there_and_kept_in_a_piped_profile(self):
         path = self.file("p", b"a\x1b[2Jb:1:0\n 1: 1 c\x9bd:1\n")
         for words in (["show", path], ["convert", path, "--to", "text"]):
             output = cli.on_terminal(*words)[1]
             self.assertNotRegex(output, b"[\x1b\x9b]")
             self.assertRegex(output, rb"(?s)a\\x1b\[2Jb.*\n +1: 1.* c\\x9bd:1\n")
-            self.assertIn(b"a\x1b[2Jb", self.ok(SPROF42, *words))
+            self.assertEqual(b"a\x1b[2Jb" in self.ok(SPROF42, *words), words[0] == "convert")
 
     def test_long_work_shows_progress_and_erases_it(self):
         large, fifo = self.file("large", LARGE * 20), self.tmp / "fifo"

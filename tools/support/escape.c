@@ -1,66 +1,70 @@
 #include "support/escape.h"
 
+#include <ctype.h>
 #include <sprof42.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum {
-    CHUNK = 512,
-    LONGEST_CHARACTER = 4,
-};
-
-/* Writes an ASCII character if the style has its own spelling for it. */
-static bool put_special(FILE *stream, enum escape_style style, int c) {
+/* Whether the style has its own spelling for the byte. */
+static bool is_special(enum escape_style style, uint8_t byte) {
     switch (style) {
-    case ESCAPE_LINES:
-        return c == '\n' && fputc(c, stream);
     case ESCAPE_JSON:
-        if (c == '"' || c == '\\')
-            return fprintf(stream, "\\%c", c);
-        return (c < ' ' || c == 0x7f) && fprintf(stream, "\\u%04x", (unsigned)c);
+        return byte == '"' || byte == '\\' || byte < ' ' || byte == 0x7f;
     case ESCAPE_XML:
-        return c && strchr("&<>\"'\t\n\r", c) && fprintf(stream, "&#%d;", c);
+        return byte && strchr("&<>\"'\t\n\r", byte);
     case ESCAPE_GITHUB:
-        return c && strchr("%\r\n", c) && fprintf(stream, "%%%02X", (unsigned)c);
+        return byte && strchr("%\r\n", byte);
     case ESCAPE_GITHUB_PROPERTY:
-        return c && strchr("%\r\n:,", c) && fprintf(stream, "%%%02X", (unsigned)c);
+        return byte && strchr("%\r\n:,", byte);
     default:
         return false;
     }
 }
 
-/* The library decides what is printable. Its backslashes are undone here, so that escaping its
- * messages, which are printable already, changes nothing. */
-static void put_printable(FILE *stream, enum escape_style style, const char *text) {
-    while (*text) {
-        size_t plain = strcspn(text, "\\\"&<>'%:,");
-        fwrite(text, 1, plain, stream);
-        text += plain;
-        if (text[0] == '\\' && text[1] == 'x') {
-            char digits[] = {text[2], text[3], '\0'};
-            int byte = (int)strtol(digits, NULL, 16);
-            if (byte >= 0x80 || !put_special(stream, style, byte))
-                fprintf(stream, "%sx%s", style == ESCAPE_JSON ? "\\\\" : "\\", digits);
-            text += 4;
-        } else if (*text) {
-            if (!put_special(stream, style, *text))
-                fputc(*text, stream);
-            text += *text == '\\' ? 2 : 1;
-        }
-    }
+static void put_special(FILE *stream, enum escape_style style, uint8_t byte) {
+    if (style == ESCAPE_JSON && (byte == '"' || byte == '\\'))
+        fprintf(stream, "\\%c", byte);
+    else if (style == ESCAPE_JSON)
+        fprintf(stream, "\\u%04x", byte);
+    else if (style == ESCAPE_XML)
+        fprintf(stream, "&#%d;", byte);
+    else if (style == ESCAPE_GITHUB || style == ESCAPE_GITHUB_PROPERTY)
+        fprintf(stream, "%%%02X", byte);
+    else
+        fprintf(stream, "\\x%02x", byte);
+}
+
+/* CI services obey "##[error]", "##vso[...]" and the like anywhere in a line. */
+static bool starts_marker(const char *at, const char *end) {
+    if (end - at < 2 || at[0] != '#' || at[1] != '#')
+        return false;
+    for (at += 2; at < end && isalpha((uint8_t)*at);)
+        at++;
+    return at < end && *at == '[';
 }
 
 void escape_bytes(FILE *stream, enum escape_style style, const char *bytes, size_t size) {
-    char printable[4 * CHUNK + 8];
-    while (size) {
-        size_t take = size < CHUNK ? size : CHUNK;
-        /* Do not cut a character in two. */
-        for (int i = 1; i < LONGEST_CHARACTER && take < size && (bytes[take] & 0xc0) == 0x80; i++)
-            take--;
-        put_printable(stream, style, sprof42_escape(bytes, take, printable, sizeof printable));
-        bytes += take;
-        size -= take;
+    const char *end = bytes + size, *unwritten = bytes, *printable_end = bytes;
+    /* GitHub obeys a line that starts with "::" after any white space. The text may start a line,
+     * and a colon may follow it, so its first visible character is never a colon. */
+    bool may_start_line = style == ESCAPE_TERMINAL || style == ESCAPE_LINES;
+    for (const char *at = bytes; at < end; at++) {
+        uint8_t byte = (uint8_t)*at;
+        if (at >= printable_end)
+            printable_end = at + sprof42_printable_prefix(at, (size_t)(end - at));
+        bool new_line = byte == '\n' && style == ESCAPE_LINES;
+        bool special =
+            is_special(style, byte) || (may_start_line && byte == ':') || starts_marker(at, end);
+        may_start_line = new_line || (may_start_line && (byte == ' ' || byte >= 0x80));
+        if (new_line || (!special && at < printable_end))
+            continue;
+        fwrite(unwritten, 1, (size_t)(at - unwritten), stream);
+        unwritten = at + 1;
+        if (special)
+            put_special(stream, style, byte);
+        else
+            fprintf(stream, "%sx%02x", style == ESCAPE_JSON ? "\\\\" : "\\", byte);
     }
+    fwrite(unwritten, 1, (size_t)(end - unwritten), stream);
 }
 
 void escape_string(FILE *stream, enum escape_style style, const char *string) {

@@ -1,5 +1,6 @@
 /* The one escaping writer. Any bytes may go in; what comes out is inert text in that setting.
- * A byte of an ill-formed or invisible character always becomes the four characters \xNN. */
+ * A byte of an ill-formed or invisible character always becomes the four characters \xNN.
+ * Nor does any text come out in a form that a CI service takes for a command in its log. */
 #ifndef SUPPORT_ESCAPE_H
 #define SUPPORT_ESCAPE_H
 
