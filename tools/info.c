@@ -15,72 +15,59 @@ static const char help[] =
     "\n" LIMIT_HELP "\nExample:\n"
     "  sprof42 info app.afdo\n";
 
-enum {
-    PROFILES = 32,
-    ANY_SECTION = 0
+struct count {
+    const char *name;
+    uint64_t value;
 };
 
-static const char *section_name(uint64_t type) {
-    static const char *const names[] = {"unknown", "summary",  "names",   "symbols",
-                                        "offsets", "metadata", "contexts"};
-    return type == PROFILES ? "profiles" : names[type < ARRAY_SIZE(names) ? type : 0];
-}
+enum {
+    COUNTS = 7,
+    FLAG_BITS = 64
+};
 
-static void print_flags(const struct sprof42_section *section, bool json) {
-    static const struct {
-        uint64_t type;
-        unsigned bit;
-        const char *name;
-    } flags[] = {
-        {ANY_SECTION, 0, "compressed"},
-        {ANY_SECTION, 1, "flat"},
-        {1, 32, "partial"},
-        {1, 33, "contexts"},
-        {1, 34, "fs"},
-        {1, 36, "preinlined"},
-        {1, 37, "vtables"},
-        {2, 32, "md5"},
-        {2, 33, "fixed-length"},
-        {2, 34, "uniq"},
-        {4, 32, "ordered"},
-        {5, 32, "probes"},
-        {5, 33, "attributes"},
-    };
-    const char *separator = json ? "" : "  ";
-    for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
-        if ((flags[i].type == ANY_SECTION || flags[i].type == section->type) &&
-            section->flags >> flags[i].bit & 1) {
-            printf(json ? "%s\"%s\"" : "%s%s", separator, flags[i].name);
-            separator = ", ";
-        }
-    }
-}
-
-static void print_counts(const struct sprof42_info *info, bool json) {
-    const struct {
-        const char *name;
-        uint64_t value;
-    } counts[] = {
+static struct count count_at(const struct sprof42_info *info, size_t index) {
+    const struct count counts[COUNTS] = {
         {"functions", info->functions}, {"inlinees", info->inlinees}, {"depth", info->depth},
         {"records", info->records},     {"targets", info->targets},   {"names", info->names},
         {"symbols", info->symbols},
     };
-    for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
-        printf(json ? ",\n \"%s\": %" PRIu64 : "%-11s%" PRIu64 "\n", counts[i].name,
-               counts[i].value);
-    printf(json ? ",\n \"%s\": \"%" PRIu64 "\"" : "%-11s%" PRIu64 "\n", "samples", info->samples);
+    return counts[index];
 }
 
-static bool print_readers(const struct sprof42_info *info, bool json) {
+static const char *section_name(const struct sprof42_section *section) {
+    const char *name = sprof42_section_name(section->type);
+    return name ? name : "unknown";
+}
+
+/* NULL if that bit is clear, or is no flag of this type of section. */
+static const char *flag_name(const struct sprof42_section *section, unsigned bit) {
+    return sprof42_section_flag_name(section->type, section->flags & UINT64_C(1) << bit);
+}
+
+static void print_readers(const struct sprof42_info *info) {
     const char *separator = "";
     const struct sprof42_consumer *consumer;
+    fputs("readers    ", stdout);
     for (size_t i = 0; (consumer = sprof42_consumer_at(i)); i++) {
         if (sprof42_consumer_reads(consumer, info)) {
-            printf(json ? "%s\"%s\"" : "%s%s", separator, consumer->name);
+            printf("%s%s", separator, consumer->name);
             separator = ", ";
         }
     }
-    return *separator;
+    puts(*separator ? "" : "none");
+}
+
+static void print_section(size_t index, const struct sprof42_section *section) {
+    const char *separator = "  ";
+    printf("%7zu  %4" PRIu64 "  %-8s  %10" PRIu64 "  %10" PRIu64, index, section->type,
+           section_name(section), section->offset, section->size);
+    for (unsigned bit = 0; bit < FLAG_BITS; bit++) {
+        if (flag_name(section, bit)) {
+            printf("%s%s", separator, flag_name(section, bit));
+            separator = ", ";
+        }
+    }
+    putchar('\n');
 }
 
 static void print_text(const char *path, const struct sprof42_info *info,
@@ -99,46 +86,64 @@ static void print_text(const char *path, const struct sprof42_info *info,
     fputs(info->features ? "features   " : "features   none", stdout);
     print_features(stdout, info->features, false);
     putchar('\n');
-    print_counts(info, false);
-    fputs("readers    ", stdout);
-    puts(print_readers(info, false) ? "" : "none");
+    for (size_t i = 0; i < COUNTS; i++)
+        printf("%-11s%" PRIu64 "\n", count_at(info, i).name, count_at(info, i).value);
+    printf("samples    %" PRIu64 "\n", info->samples);
+    print_readers(info);
     if (view->section_count)
         puts("\nsection  type  name          offset        size  flags");
+    for (size_t i = 0; i < view->section_count; i++)
+        print_section(i, &view->sections[i]);
+}
+
+static void json_section(struct json *json, const struct sprof42_section *section) {
+    json_object(json, NULL);
+    json_number(json, "type", section->type);
+    json_text(json, "name", section_name(section));
+    json_number(json, "offset", section->offset);
+    json_number(json, "size", section->size);
+    json_array(json, "flags");
+    for (unsigned bit = 0; bit < FLAG_BITS; bit++)
+        if (flag_name(section, bit))
+            json_text(json, NULL, flag_name(section, bit));
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void json_content(struct json *json, const struct sprof42_info *info,
+                         const struct sprof42_view *view) {
+    json_line(json);
+    json_features(json, "features", info->features);
+    json_line(json);
+    for (size_t i = 0; i < COUNTS; i++)
+        json_number(json, count_at(info, i).name, count_at(info, i).value);
+    json_count(json, "samples", info->samples);
+    json_line(json);
+    json_array(json, "readers");
+    const struct sprof42_consumer *consumer;
+    for (size_t i = 0; (consumer = sprof42_consumer_at(i)); i++)
+        if (sprof42_consumer_reads(consumer, info))
+            json_text(json, NULL, consumer->name);
+    json_end_array(json);
+    json_line(json);
+    json_array(json, "sections");
     for (size_t i = 0; i < view->section_count; i++) {
-        const struct sprof42_section *section = &view->sections[i];
-        printf("%7zu  %4" PRIu64 "  %-8s  %10" PRIu64 "  %10" PRIu64, i, section->type,
-               section_name(section->type), section->offset, section->size);
-        print_flags(section, false);
-        putchar('\n');
+        json_line(json);
+        json_section(json, &view->sections[i]);
     }
+    json_end_array(json);
 }
 
 static void print_json(const char *path, const struct sprof42_info *info,
                        const struct sprof42_view *view) {
-    json_string(stdout, "{\"path\": ", path);
-    fputs(",\n ", stdout);
-    print_json_format(stdout, info);
-    json_string(stdout, ",\n \"verdict\": ", verdict_name(info->verdict));
-    if (view) {
-        fputs(",\n \"features\": [", stdout);
-        print_features(stdout, info->features, true);
-        putchar(']');
-        print_counts(info, true);
-        fputs(",\n \"readers\": [", stdout);
-        print_readers(info, true);
-        fputs("],\n \"sections\": [", stdout);
-        for (size_t i = 0; i < view->section_count; i++) {
-            const struct sprof42_section *section = &view->sections[i];
-            printf("%s\n  {\"type\": %" PRIu64 ", \"name\": \"%s\", \"offset\": %" PRIu64
-                   ", \"size\": %" PRIu64 ", \"flags\": [",
-                   i ? "," : "", section->type, section_name(section->type), section->offset,
-                   section->size);
-            print_flags(section, true);
-            fputs("]}", stdout);
-        }
-        putchar(']');
-    }
-    puts("}");
+    struct json json = {.stream = stdout};
+    json_object(&json, NULL);
+    json_text(&json, "path", path);
+    json_format(&json, info);
+    json_text(&json, "verdict", verdict_name(info->verdict));
+    if (view)
+        json_content(&json, info, view);
+    json_end_object(&json);
 }
 
 int command_info(int argc, char **argv) {

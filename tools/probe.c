@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "support/exit.h"
+#include "support/json.h"
 #include "support/options.h"
 
 #include <inttypes.h>
@@ -7,14 +8,14 @@
 #include <string.h>
 
 static const char help[] =
-    "usage: sprof42 probe decode NUMBER [--fs] [--for llvm-N] [--json]\n"
+    "usage: sprof42 probe decode NUMBER [--fs] [--for RELEASE] [--json]\n"
     "       sprof42 probe encode --index N --type TYPE [--factor N] [--attributes N] [--base N]\n"
     "                            [--for llvm-N]\n"
-    "       sprof42 probe encode [--base N] [--duplication N] [--copy N]\n"
+    "       sprof42 probe encode [--base N] [--duplication N] [--copy N] [--for RELEASE]\n"
     "Decode a discriminator from debug information, or encode a pseudo probe or an ordinary one.\n"
     "Numbers are decimal, or hexadecimal after 0x. A field out of range is an error.\n"
     "\n"
-    "  --for RELEASE          use the probe layout of llvm-N (llvm-22)\n"
+    "  --for RELEASE          use the layout of llvm-N or gcc-N (llvm-22)\n"
     "  --fs                   decode it as flow-sensitive\n"
     "  --json                 print the decoded fields as a JSON object\n"
     "  --index N              the probe's id\n"
@@ -65,6 +66,7 @@ static const char *const type_names[] = {"block", "indirect", "direct", NULL};
 
 struct request {
     int given;
+    enum sprof42_family family;
     unsigned release;
     struct sprof42_probe probe;
     struct sprof42_ordinary ordinary;
@@ -78,8 +80,7 @@ static void take_option(struct request *request, int option) {
     request->given |= option;
     if (option == FOR) {
         const struct sprof42_consumer *consumer = option_consumer(optarg);
-        if (consumer->family != SPROF42_LLVM)
-            usage_error("--for: these discriminators are LLVM's; expected llvm-N");
+        request->family = consumer->family;
         request->release = consumer->major;
     } else if (option == INDEX) {
         request->probe.index = field("--index");
@@ -105,57 +106,73 @@ static void allow_only(const struct request *request, int allowed, const char *t
             usage_error("--%s does not apply to %s", option->name, task);
 }
 
-static void print_probe(const struct sprof42_probe *probe, unsigned release, bool json) {
+static void print_probe(const struct sprof42_probe *probe, unsigned release, struct json *json) {
     static const char *const titles[] = {"block", "indirect call", "direct call"};
     uint32_t base = sprof42_probe_base(probe, release);
-    if (json)
-        printf("{\"kind\": \"probe\", \"index\": %" PRIu32 ", \"type\": %" PRIu32
-               ", \"attributes\": %" PRIu32 ", \"factor\": %" PRIu32 ", \"base\": %" PRIu32
-               ", \"base_stored\": %s}\n",
-               probe->index, probe->type, probe->attributes, probe->factor, base,
-               probe->has_base ? "true" : "false");
-    else
+    if (!json) {
         printf("probe: index %" PRIu32 ", type %" PRIu32 " (%s), attributes %" PRIu32
                ", factor %" PRIu32 ", base %" PRIu32 " (%s)\n",
                probe->index, probe->type,
                probe->type < ARRAY_SIZE(titles) ? titles[probe->type] : "undefined",
                probe->attributes, probe->factor, base, probe->has_base ? "stored" : "derived");
+        return;
+    }
+    json_text(json, "kind", "probe");
+    json_number(json, "index", probe->index);
+    json_number(json, "type", probe->type);
+    json_number(json, "attributes", probe->attributes);
+    json_number(json, "factor", probe->factor);
+    json_number(json, "base", base);
+    json_bool(json, "base_stored", probe->has_base);
 }
 
-static void print_ordinary(struct sprof42_ordinary fields, bool json) {
-    if (json)
-        printf("{\"kind\": \"ordinary\", \"base\": %" PRIu32 ", \"duplication\": %" PRIu32
-               ", \"copy\": %" PRIu32 "}\n",
-               fields.base, fields.duplication, fields.copy);
-    else
+static void print_ordinary(struct sprof42_ordinary fields, struct json *json) {
+    if (!json) {
         printf("ordinary: base %" PRIu32 ", duplication %" PRIu32 "%s, copy %" PRIu32 "\n",
                fields.base, fields.duplication, fields.duplication ? "" : " (stands for 1)",
                fields.copy);
+        return;
+    }
+    json_text(json, "kind", "ordinary");
+    json_number(json, "base", fields.base);
+    json_number(json, "duplication", fields.duplication);
+    json_number(json, "copy", fields.copy);
 }
 
-static void print_flow_sensitive(uint32_t value, bool json) {
-    printf(json ? "{\"kind\": \"ordinary\", \"base\": %" PRIu32
-                  ", \"duplication\": 1, \"copy\": 0, \"passes\": ["
-                : "flow-sensitive: base %" PRIu32 ", passes ",
-           sprof42_fs_field(value, SPROF42_FS_BASE));
+static void print_flow_sensitive(uint32_t value, struct json *json) {
+    uint32_t base = sprof42_fs_field(value, SPROF42_FS_BASE);
+    if (!json) {
+        printf("flow-sensitive: base %" PRIu32 ", passes", base);
+        for (enum sprof42_fs_pass pass = SPROF42_FS_PASS1; pass <= SPROF42_FS_LAST; pass++)
+            printf(" %" PRIu32 "%s", sprof42_fs_field(value, pass), pass < SPROF42_FS_LAST ? "," : "\n");
+        return;
+    }
+    print_ordinary((struct sprof42_ordinary){.base = base, .duplication = 1}, json);
+    json_array(json, "passes");
     for (enum sprof42_fs_pass pass = SPROF42_FS_PASS1; pass <= SPROF42_FS_LAST; pass++)
-        printf("%s%" PRIu32, pass > SPROF42_FS_PASS1 ? ", " : "", sprof42_fs_field(value, pass));
-    puts(json ? "]}" : "");
+        json_number(json, NULL, sprof42_fs_field(value, pass));
+    json_end_array(json);
 }
 
 static int decode(const struct request *request, const char *number) {
     allow_only(request, FOR | FS | JSON, "decoding");
     uint32_t value = (uint32_t)option_number("NUMBER", number, 0, UINT32_MAX);
-    bool json = request->given & JSON;
+    struct json *json = request->given & JSON ? &(struct json){.stream = stdout} : NULL;
     struct sprof42_probe probe;
     if (request->given & FS && request->release < FIRST_WITH_FS)
         usage_error("flow-sensitive discriminators exist from llvm-%d", FIRST_WITH_FS);
-    if (request->given & FS)
+    if (json)
+        json_object(json, NULL);
+    if (request->family == SPROF42_GCC)
+        print_ordinary(sprof42_gcc_discriminator_decode(value, request->release), json);
+    else if (request->given & FS)
         print_flow_sensitive(value, json);
     else if (sprof42_probe_decode(value, request->release, &probe))
         print_probe(&probe, request->release, json);
     else
         print_ordinary(sprof42_ordinary_decode(value), json);
+    if (json)
+        json_end_object(json);
     return EXIT_DONE;
 }
 
@@ -169,7 +186,9 @@ static int encode(const struct request *request) {
         fault = sprof42_probe_encode(&request->probe, request->release, &value);
     } else {
         allow_only(request, FOR | BASE | DUPLICATION | COPY, "encoding");
-        fault = sprof42_ordinary_encode(request->ordinary, &value);
+        fault = request->family == SPROF42_GCC
+ ? sprof42_gcc_discriminator_encode(request->ordinary, request->release, &value)
+ : sprof42_ordinary_encode(request->ordinary, &value);
     }
     if (fault)
         return complain(EXIT_TROUBLE, "cannot encode: %s", fault);
@@ -181,6 +200,8 @@ int command_probe(int argc, char **argv) {
     struct request request = {.release = DEFAULT_RELEASE, .probe.factor = FULL_FACTOR};
     for (int option; (option = option_next(argc, argv, "", table, help)) != -1;)
         take_option(&request, option);
+    if (request.family == SPROF42_GCC)
+        allow_only(&request, FOR | JSON | BASE | DUPLICATION | COPY, "GCC; expected --for llvm-N");
     const char *action = optind < argc ? argv[optind++] : "";
     if (strcmp(action, "decode") == 0)
         return decode(&request, *option_operands(argc, argv, 1, "one NUMBER"));

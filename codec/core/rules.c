@@ -6,15 +6,17 @@
 #define LIMIT 4
 #define UNKNOWN (1U << SPROF42_FORMAT_UNKNOWN)
 #define TEXT (1U << SPROF42_TEXT)
-#define RAW (1U << SPROF42_RAW101 | 1U << SPROF42_RAW102 | 1U << SPROF42_RAW103)
+#define SUMMARISED_RAW (1U << SPROF42_RAW103 | 1U << SPROF42_RAW104)
+#define RAW (1U << SPROF42_RAW101 | 1U << SPROF42_RAW102 | SUMMARISED_RAW)
 #define COMPACT (1U << SPROF42_COMPACT)
-#define EXT (1U << SPROF42_EXT103)
-#define GCOV (1U << SPROF42_GCOV704 | 1U << SPROF42_GCOV1 | 1U << SPROF42_GCOV2)
+#define EXT (1U << SPROF42_EXT103 | 1U << SPROF42_EXT104)
+#define GCOV3 (1U << SPROF42_GCOV3)
+#define GCOV (1U << SPROF42_GCOV704 | 1U << SPROF42_GCOV1 | 1U << SPROF42_GCOV2 | GCOV3)
 #define LLVM_BINARY (RAW | COMPACT | EXT)
 #define BINARY (LLVM_BINARY | GCOV)
 #define PROFILE (TEXT | BINARY)
 #define NAMED (PROFILE & ~COMPACT)
-#define SUMMARISED (1U << SPROF42_RAW103 | COMPACT | EXT)
+#define SUMMARISED (SUMMARISED_RAW | COMPACT | EXT | GCOV3)
 #define SAME_BYTES "Equal profiles should have equal bytes."
 #define BOUNDED "Time and memory stay bounded on any input."
 #define REWRITE "`sprof42 convert` puts it right."

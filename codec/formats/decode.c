@@ -1,8 +1,23 @@
 /* The one decode path, behind both sprof42_check() and sprof42_decode(). */
 #include "formats/detect.h"
 #include "formats/formats.h"
+#include "formats/lookups.h"
 #include "formats/releases.h"
 #include "formats/shared/pass.h"
+
+#define PADDED_BY_AUTOFDO \
+    "padded strings, as AutoFDO 0.19 writes under any version; have it write version 1, and " \
+    "convert that with --to "
+
+/* Reports that the file is mislabelled, if it conforms in that layout. */
+static bool suggest_layout(struct decoder *d, const struct format *layout, const char *cause) {
+    if (pass_try(d, layout, FORM_USUAL) != SPROF42_OK)
+        return false;
+    report(&d->findings, RULE_FILE_MISLABELLED, file_place(d->format->family->version_offset),
+           "the file is labelled %s, but has the layout of %s: %s", d->format->facts.title,
+           layout->facts.title, cause);
+    return true;
+}
 
 static void suggest_version(struct decoder *d) {
     static const struct {
@@ -15,25 +30,26 @@ static void suggest_version(struct decoder *d) {
         {SPROF42_RAW101, SPROF42_RAW103, "a summary, and head counts at top level only"},
         {SPROF42_RAW103, SPROF42_RAW102, "no summary"},
         {SPROF42_RAW103, SPROF42_RAW101, "no summary, and a head count in every body"},
-        {SPROF42_GCOV2, SPROF42_GCOV1,
-         "padded strings, as AutoFDO 0.19 writes under any version; have it write version 1, and "
-         "convert that with --to gcov2"},
+        {SPROF42_RAW104, SPROF42_RAW102, "no summary"},
+        {SPROF42_RAW104, SPROF42_RAW101, "no summary, and a head count in every body"},
+        {SPROF42_GCOV2, SPROF42_GCOV1, PADDED_BY_AUTOFDO "gcov2"},
+        {SPROF42_GCOV3, SPROF42_GCOV1, PADDED_BY_AUTOFDO "gcov3"},
+        {SPROF42_GCOV2, SPROF42_GCOV3, "a summary, paths and timestamps"},
+        {SPROF42_GCOV3, SPROF42_GCOV2, "no summary, paths or timestamps"},
         {SPROF42_GCOV1, SPROF42_GCOV2, "strings that are not padded"},
         {SPROF42_GCOV704, SPROF42_GCOV2, "strings that are not padded"},
     };
     enum sprof42_status verdict = findings_status(&d->findings, SPROF42_EXACT);
     if (verdict != SPROF42_MALFORMED && verdict != SPROF42_INVALID)
         return;
-    for (size_t i = 0; i < ARRAY_SIZE(confusions); i++) {
-        if (confusions[i].label != d->info.format ||
-            pass_try(d, format_of(confusions[i].layout), FORM_USUAL) != SPROF42_OK)
-            continue;
-
-        report(&d->findings, RULE_FILE_MISLABELLED, file_place(d->format->family->version_offset),
-               "the file is labelled %s, but has the layout of %s: %s", d->format->facts.title,
-               sprof42_format_facts(confusions[i].layout)->title, confusions[i].cause);
-        return;
-    }
+    for (size_t i = 0; i < ARRAY_SIZE(confusions); i++)
+        if (confusions[i].label == d->info.format &&
+            suggest_layout(d, format_of(confusions[i].layout), confusions[i].cause))
+            return;
+    const struct format *draft;
+    for (size_t i = 0; (draft = format_draft_at(i)); i++)
+        if (draft->id == d->info.format && suggest_layout(d, draft, draft->phrase))
+            return;
 }
 
 static void decoder_judge(struct decoder *d) {
@@ -49,8 +65,10 @@ static void decoder_judge(struct decoder *d) {
         return;
     pass_run(d, format);
     suggest_version(d);
-    if (options->consumer)
-        consumer_judge(options->consumer, &d->info, &d->findings, "");
+    /* A share means nothing in a file that the consumer, or we, cannot read whole. */
+    if (options->consumer && consumer_judge(options->consumer, &d->info, &d->findings, "") &&
+        !decoder_damaged(d))
+        judge_lookups(options->consumer, d->profile, &d->name_totals, &d->findings);
 }
 
 /* Keeps the profile only if `out` is not NULL. */

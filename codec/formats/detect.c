@@ -8,7 +8,8 @@
 #include <stdio.h>
 
 enum {
-    LINES_TO_SNIFF = 20
+    LINES_TO_SNIFF = 20,
+    COMPOSITE_VERSION = 105
 };
 
 /* "101, 102 or 103" */
@@ -33,9 +34,11 @@ static struct shown show_versions(const struct family *family) {
 }
 
 static void report_version(struct decoder *d, const struct family *family, struct place place) {
+    bool composite = family->id == SPROF42_FAMILY_EXT && d->info.version == COMPOSITE_VERSION;
     report(&d->findings, RULE_FILE_VERSION, place,
-           "%s version %" PRIu64 " is not supported, expected %s", family->title, d->info.version,
-           show_versions(family).text);
+           "%s version %" PRIu64 " is not supported, expected %s%s", family->title, d->info.version,
+           show_versions(family).text,
+           composite ? ": 105 is that of composite profiles, which come after LLVM 23" : "");
 }
 
 /* Reads the start of a file whose reader will not be run, so that it is judged and traced. */

@@ -1,5 +1,6 @@
 /* Decides what is written, and whether anything is, before the first byte goes out. */
 #include "formats/formats.h"
+#include "formats/lookups.h"
 #include "formats/releases.h"
 #include "formats/shared/encoder.h"
 #include "model/combine.h"
@@ -43,6 +44,8 @@ static void encode_projected(const struct encoder *whole, struct output *o) {
                         .format = whole->format,
                         .flags = whole->flags,
                         .features = profile_features(copy)};
+    if (f->options.consumer && !(whole->flags & SPROF42_ENCODE_PRESERVE))
+        e.misread = consumer_misreads(f->options.consumer, e.format);
     if (!copy->memory.failed)
         encode_planned(&e, o);
     f->memory = whole->memory;
@@ -101,7 +104,8 @@ static bool encode_for_consumer(struct sprof42_profile *p, const struct format *
     return faithful;
 }
 
-static struct shown advise_format(struct sprof42_profile *p, const struct findings *f,
+static struct shown advise_format(struct sprof42_profile *p, const struct format *refused,
+                                  uint32_t flags, const struct findings *f,
                                   struct output *file) {
     struct sprof42_options options = options_quiet(&f->options);
     struct shown advice = {"; no format would do"};
@@ -116,12 +120,21 @@ static struct shown advise_format(struct sprof42_profile *p, const struct findin
                 !encode_for_consumer(p, format, 0, &trial, file, &info) ||
                 !sprof42_consumer_reads(options.consumer, &info))
                 continue;
-            snprintf(advice.text, sizeof advice.text, "; %s would do%s", format->facts.name,
-                     lossy ? ", with --lossy" : "");
+            snprintf(advice.text, sizeof advice.text, "; %s would do%s%s", format->facts.name,
+                     lossy ? ", with --lossy" : "",
+                     format == refused && flags & SPROF42_ENCODE_PRESERVE ? ", without --preserve" : "");
             return advice;
         }
     }
     return advice;
+}
+
+static void judge_written_names(struct sprof42_profile *p, struct findings *f) {
+    number_list totals = {0};
+    for (size_t i = 0; i < p->store.functions.count; i++)
+        add_to_name_totals(p, p->store.functions.at[i], &totals);
+    judge_lookups(f->options.consumer, p, &totals, f);
+    RELEASE(&p->memory, totals);
 }
 
 static enum sprof42_status encode_checked(struct sprof42_profile *p, const struct format *format,
@@ -139,10 +152,13 @@ static enum sprof42_status encode_checked(struct sprof42_profile *p, const struc
         encode(p, format, flags, &f, o);
     } else if (encode_for_consumer(p, format, flags, &f, &file, &info)) {
         readable = sprof42_consumer_reads(resolved->consumer, &info);
-        if (readable)
+        if (readable) {
+            judge_written_names(p, &f);
             output_bytes(o, file.bytes.at, file.bytes.count);
-        else
-            consumer_judge(resolved->consumer, &info, &f, advise_format(p, &f, &file).text);
+        } else {
+            consumer_judge(resolved->consumer, &info, &f,
+                           advise_format(p, format, flags, &f, &file).text);
+        }
     }
     output_flush(o);
     RELEASE(&p->memory, file.bytes);

@@ -13,6 +13,7 @@ enum {
         RAW_FEATURES | SPROF42_CONTEXTS | SPROF42_PROBES | SPROF42_ATTRIBUTES | SPROF42_VTABLES,
     EXT_FEATURES = TEXT_FEATURES | SPROF42_SYMBOLS | SPROF42_HASHED | SPROF42_FS | SPROF42_PARTIAL |
                    SPROF42_PREINLINED,
+    GCOV3_FEATURES = SPROF42_FILES | SPROF42_TIMESTAMPS,
 };
 
 static const struct family text_family = {
@@ -69,8 +70,8 @@ static const struct family gcc_family = {
     .write = gcc_write,
 };
 
-/* When a release cannot read the format that was asked for, the first here that it reads is
- * suggested. Nothing else depends on this order, nor on that of enum sprof42_format. */
+/* The first writable format here that a release reads is the one that is chosen or suggested for
+ * it. Nothing else depends on this order, nor on that of enum sprof42_format. */
 static const struct format formats[] = {
     {
         .id = SPROF42_EXT103,
@@ -80,6 +81,14 @@ static const struct format formats[] = {
         .has_summary = true,
         .read_by = {.llvm = {100, NEWEST}},
         .phrase = "extensible binary",
+    },
+    {
+        .id = SPROF42_EXT104,
+        .facts = {"ext104", "extensible binary 104", EXT_FEATURES, .writable = true},
+        .family = &ext_family,
+        .version = 104,
+        .has_summary = true,
+        .read_by = {.llvm = {230, NEWEST}},
     },
     {
         .id = SPROF42_RAW103,
@@ -104,18 +113,28 @@ static const struct format formats[] = {
         .phrase = "the text format",
     },
     {
+        .id = SPROF42_GCOV3,
+        .facts = {"gcov3", "GCC AutoFDO 3", GCOV3_FEATURES, .writable = true},
+        .family = &gcc_family,
+        .version = 3,
+        .has_summary = true,
+        .needs_modules = true,
+        .read_by = {.gcc = {160, NEWEST}},
+    },
+    {
         .id = SPROF42_GCOV2,
         .facts = {"gcov2", "GCC AutoFDO 2", 0, .writable = true},
         .family = &gcc_family,
         .version = 2,
-        .read_by = {.gcc = {120, NEWEST}},
+        .read_by = {.gcc = {120, 150}},
     },
     {
         .id = SPROF42_GCOV1,
-        .facts = {"gcov1", "GCC AutoFDO 1", 0, .writable = false},
+        .facts = {"gcov1", "GCC AutoFDO 1", 0, .writable = true},
         .family = &gcc_family,
         .version = 1,
         .padded_strings = true,
+        .read_by = {.gcc = {100, 110}},
     },
     {
         .id = SPROF42_GCOV704,
@@ -137,6 +156,14 @@ static const struct format formats[] = {
         .phrase = "compact binary",
     },
     {
+        .id = SPROF42_RAW104,
+        .facts = {"raw104", "raw binary 104", RAW_FEATURES, .writable = false},
+        .family = &raw_family,
+        .version = 104,
+        .has_summary = true,
+        .read_by = {.llvm = {230, NEWEST}},
+    },
+    {
         .id = SPROF42_RAW101,
         .facts = {"raw101", "raw binary 101", RAW_FEATURES, .writable = false},
         .family = &raw_family,
@@ -144,6 +171,27 @@ static const struct format formats[] = {
         .head_in_every_body = true,
     },
 };
+
+/* AutoFDO wrote these under the number 3 before that version was settled. */
+static const struct format drafts[] = {
+    {
+        .id = SPROF42_GCOV3,
+        .facts = {.title = "AutoFDO from 14 to 22 January 2026", .features = SPROF42_FILES},
+        .family = &gcc_family,
+        .phrase = "paths, but no summary and no timestamps; use a later AutoFDO",
+    },
+    {
+        .id = SPROF42_GCOV3,
+        .facts = {.title = "AutoFDO from 23 January to 12 May 2026", .features = SPROF42_FILES},
+        .family = &gcc_family,
+        .has_summary = true,
+        .phrase = "paths and a summary, but no timestamps; use a later AutoFDO",
+    },
+};
+
+const struct format *format_draft_at(size_t index) {
+    return index < ARRAY_SIZE(drafts) ? &drafts[index] : NULL;
+}
 
 const struct format *format_at(size_t index) {
     return index < ARRAY_SIZE(formats) ? &formats[index] : NULL;
@@ -199,7 +247,7 @@ const char *sprof42_feature_name(uint32_t feature) {
                                         "partial",
                                         "preinlined",
                                         "totals",
-                                        "wide-discriminators"};
+                                        "wide-discriminators", "files", "timestamps"};
     for (size_t i = 0; i < ARRAY_SIZE(names); i++)
         if (feature == 1U << i)
             return names[i];

@@ -7,6 +7,7 @@
 
 #define LLVM(major)                                                                                \
     { "llvm-" #major, SPROF42_LLVM, major, 0 }
+#define GCC(major) { "gcc-" #major, SPROF42_GCC, major, 0 }
 
 /* A release that changes nothing needs only its row here. */
 static const struct sprof42_consumer consumers[] = {
@@ -31,7 +32,14 @@ static const struct sprof42_consumer consumers[] = {
     LLVM(20),
     LLVM(21),
     LLVM(22),
-    {"gcc-12", SPROF42_GCC, 12, 0},
+    LLVM(23),
+    GCC(10),
+    GCC(11),
+    GCC(12),
+    GCC(13),
+    GCC(14),
+    GCC(15),
+    GCC(16),
 };
 
 /* Which releases read a file with a trait as the specification does. Every trait has a row, and
@@ -42,7 +50,7 @@ static const struct trait_row {
     const char *phrase;
 } trait_rows[] = {
     {TRAIT_SHARED_CALL_SITE,
-     {.llvm = {50, NEWEST}, .gcc = {120, NEWEST}},
+     {.llvm = {50, NEWEST}, .gcc = {100, NEWEST}},
      "several inlinees at one location"},
     {TRAIT_PROBES, {.llvm = {120, NEWEST}}, "probe checksums"},
     {TRAIT_ATTRIBUTES, {.llvm = {130, NEWEST}}, "attributes"},
@@ -58,7 +66,7 @@ static const struct trait_row {
      {.llvm = {140, NEWEST}},
      "attributes or pre-inlining without contexts"},
     {TRAIT_BRACKET_NAME,
-     {.llvm = {140, NEWEST}, .gcc = {120, NEWEST}},
+     {.llvm = {140, NEWEST}, .gcc = {100, NEWEST}},
      "a function whose name starts with a bracket"},
     {TRAIT_EMPTY_NAME, {.llvm = {38, NEWEST}}, "an empty name"},
 
@@ -98,9 +106,16 @@ static const struct trait_row {
     {TRAIT_EXT_VTABLES_FLAG, {.llvm = {220, NEWEST}}, "bodies that end with vtable counts"},
 
     {TRAIT_GCOV_TARGETS,
-     {.llvm = {50, NEWEST}, .gcc = {120, NEWEST}},
+     {.llvm = {50, NEWEST}, .gcc = {100, NEWEST}},
      "call targets in the GCC format"},
-    {TRAIT_GCOV_STAMP, {.gcc = {120, NEWEST}}, "a stamp whose first byte is not 0"},
+    {TRAIT_GCOV_STAMP, {.gcc = {100, NEWEST}}, "a stamp whose first byte is not 0"},
+    {TRAIT_GCOV_HIDDEN_NAME, {.llvm = {38, NEWEST}, .gcc = {160, NEWEST}},
+     "names that are the same up to the first dot: the last in the table hides the others"},
+    {TRAIT_GCOV_HIDDEN_FILE, {.llvm = {0}},
+     "paths with the same base name: the last in the table hides the others"},
+    {TRAIT_GCOV_LOWERED_LINE, {.llvm = {38, NEWEST}, .gcc = {130, NEWEST}},
+     "a line whose last record is not its greatest: that record replaces the others"},
+    {TRAIT_GCOV_HUGE_COUNT, {.llvm = {38, NEWEST}}, "a count of 2^60 or more, which it caps"},
 };
 
 _Static_assert(ARRAY_SIZE(trait_rows) == TRAIT_COUNT,
@@ -139,9 +154,8 @@ static bool is_read_by(const struct read_by *read_by, const struct sprof42_consu
     return release >= span.first && release <= span.last && is_measured(consumer);
 }
 
-/* Names the releases of LLVM, or if there are none those of GCC. */
-static struct shown show_readers(const struct read_by *read_by) {
-    enum sprof42_family family = read_by->llvm.last ? SPROF42_LLVM : SPROF42_GCC;
+/* Names the first and the last reader in that family. */
+static struct shown show_readers(enum sprof42_family family, const struct read_by *read_by) {
     const char *first = NULL, *last = NULL;
     struct shown shown = {"no measured release does"};
     for (size_t i = 0; i < ARRAY_SIZE(consumers); i++) {
@@ -161,10 +175,11 @@ bool consumer_judge(const struct sprof42_consumer *consumer, const struct sprof4
                     struct findings *f, const char *advice) {
     const struct format *format = format_of(info->format);
     if (!is_read_by(&format->read_by, consumer)) {
+        enum sprof42_family family = format->read_by.llvm.last ? SPROF42_LLVM : SPROF42_GCC;
         if (f)
             report(f, RULE_PORT_FORMAT, NO_PLACE, "%s does not read %s (%s)%s", consumer->name,
                    format->phrase ? format->phrase : format->facts.title,
-                   show_readers(&format->read_by).text, advice);
+                   show_readers(family, &format->read_by).text, advice);
         return false;
     }
     bool reads = true;
@@ -174,9 +189,25 @@ bool consumer_judge(const struct sprof42_consumer *consumer, const struct sprof4
         reads = false;
         if (f)
             report(f, RULE_PORT_FEATURE, NO_PLACE, "%s does not rightly read %s (%s)%s",
-                   consumer->name, row->phrase, show_readers(&row->read_by).text, advice);
+                   consumer->name, row->phrase, show_readers(consumer->family, &row->read_by).text, advice);
     }
     return reads;
+}
+
+uint64_t consumer_misreads(const struct sprof42_consumer *consumer, const struct format *format) {
+    uint64_t traits = 0;
+    for (const struct trait_row *row = trait_rows; row < trait_rows + TRAIT_COUNT; row++)
+        if (!is_read_by(&row->read_by, consumer))
+            traits |= UINT64_C(1) << row->trait;
+    return is_read_by(&format->read_by, consumer) ? traits : 0;
+}
+
+enum sprof42_format sprof42_consumer_format(const struct sprof42_consumer *consumer) {
+    const struct format *format;
+    for (size_t i = 0; (format = format_at(i)); i++)
+        if (format->facts.writable && is_read_by(&format->read_by, consumer))
+            return format->id;
+    return SPROF42_FORMAT_UNKNOWN;
 }
 
 bool sprof42_consumer_reads(const struct sprof42_consumer *consumer,

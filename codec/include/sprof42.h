@@ -58,6 +58,9 @@ enum sprof42_format {
     SPROF42_GCOV704,
     SPROF42_GCOV1,
     SPROF42_GCOV2,
+    SPROF42_EXT104,
+    SPROF42_GCOV3,
+    SPROF42_RAW104,
 };
 
 /* Formats of one family share their magic, and differ by version. Ask for the family rather than
@@ -83,7 +86,9 @@ enum sprof42_feature {
     SPROF42_PARTIAL = 1 << 7,
     SPROF42_PREINLINED = 1 << 8,          /* the flag, or attribute 0x2 anywhere */
     SPROF42_TOTALS = 1 << 9,              /* totals other than the sum of records and inlinees */
-    SPROF42_WIDE_DISCRIMINATORS = 1 << 10 /* above 65535 */
+    SPROF42_WIDE_DISCRIMINATORS = 1 << 10, /* above 65535 */
+    SPROF42_FILES = 1 << 11, /* the source files of names */
+    SPROF42_TIMESTAMPS = 1 << 12, /* when top-level functions first ran */
 };
 
 struct sprof42_format_facts {
@@ -193,6 +198,8 @@ SPROF42_API const struct sprof42_consumer *sprof42_consumer_at(size_t index);
 /* SPROF42_UNSUPPORTED for a release that was never run, SPROF42_MISUSE for any other name. */
 SPROF42_API SPROF42_MUST_USE enum sprof42_status
 sprof42_consumer_find(const char *name, const struct sprof42_consumer **out);
+/* The writable format that suits the release best; SPROF42_FORMAT_UNKNOWN if it was never run. */
+SPROF42_API enum sprof42_format sprof42_consumer_format(const struct sprof42_consumer *consumer);
 
 /* ---- Options ---- */
 
@@ -362,13 +369,19 @@ struct sprof42_view {
     const struct sprof42_section *sections; /* of the extensible file that it was decoded from */
 };
 
-/* The pointers in these four results are valid until the profile is changed or freed. */
+/* The pointers in these five results are valid until the profile is changed or freed. */
 SPROF42_API struct sprof42_view sprof42_profile_view(const struct sprof42_profile *profile);
 SPROF42_API struct sprof42_name sprof42_profile_name(const struct sprof42_profile *profile,
                                                      uint32_t name);
 /* Symbols are apart from names: they are never hashed, and `index` is below symbol_count. */
 SPROF42_API struct sprof42_name sprof42_profile_symbol(const struct sprof42_profile *profile,
                                                        size_t index);
+/* The path of the source file that a name is from. Its `text` is NULL if the file is unknown. */
+SPROF42_API struct sprof42_name sprof42_profile_file(const struct sprof42_profile *profile,
+                                                     uint32_t name);
+/* When the function with that index in the view first ran, or 0. Only their order has a meaning. */
+SPROF42_API uint64_t sprof42_profile_timestamp(const struct sprof42_profile *profile,
+                                               size_t function);
 /* Outermost caller first. */
 SPROF42_API const struct sprof42_frame *
 sprof42_profile_frames(const struct sprof42_profile *profile, uint32_t context, size_t *count);
@@ -402,6 +415,11 @@ SPROF42_API void sprof42_builder_target(struct sprof42_builder *builder, struct 
 /* For the open function or inlinee. A checksum at top level makes the profile probe-based. */
 SPROF42_API void sprof42_builder_metadata(struct sprof42_builder *builder, uint64_t checksum,
                                           uint32_t attributes);
+/* Gives a name its source file, before or after the name is used. The last call for a name holds. */
+SPROF42_API void sprof42_builder_file(struct sprof42_builder *builder, struct sprof42_name name,
+                                      struct sprof42_name path);
+/* For the open top-level function. Of several, the smallest that is not 0 holds. */
+SPROF42_API void sprof42_builder_timestamp(struct sprof42_builder *builder, uint64_t timestamp);
 /* Sets any of SPROF42_CONTEXTS, _PROBES, _FS, _PARTIAL and _PREINLINED, ignoring other bits. */
 SPROF42_API void sprof42_builder_features(struct sprof42_builder *builder, uint32_t features);
 /* Frees the builder. On success *out has the items in the order given; otherwise it is NULL. */
@@ -444,10 +462,11 @@ sprof42_merge_many(struct sprof42_profile *into, struct sprof42_addend *addends,
 /* Valid during the callback only. Strings are as in a finding, and "" where they do not apply. */
 struct sprof42_difference {
     /* "feature", "symbol", "function", "inlinee", "head", "total", "checksum", "attributes",
-     * "record", "target", "vtable-site" or "vtable" */
+     * "record", "target", "vtable-site", "vtable", "timestamp" or "file". For "file", `function` is
+     * a name of both profiles and `name` the path that one gives it and the other does not. */
     const char *what;
     const char *function; /* and inline chain */
-    const char *name;     /* of the feature, symbol, inlinee, target or vtable */
+    const char *name;     /* of the feature, symbol, inlinee, target, vtable or file */
     bool has_location;
     struct sprof42_location location;
     bool present[2]; /* in `a`, in `b` */
@@ -469,7 +488,7 @@ enum sprof42_encode_flag {
     /* Keep the profile's order, unless it has repeats or was changed. A conforming file that is
      * encoded in its own format, with no other flag, also keeps its tables and sections. */
     SPROF42_ENCODE_PRESERVE = 1 << 0,
-    /* The rest are for SPROF42_EXT103 only. Names that were hashed stay hashed without a flag. */
+    /* The rest are for SPROF42_FAMILY_EXT only. Names that were hashed stay hashed without a flag. */
     SPROF42_ENCODE_MD5 = 1 << 1,
     SPROF42_ENCODE_COMPRESS = 1 << 2,
     SPROF42_ENCODE_FS = 1 << 3,
@@ -479,7 +498,8 @@ enum sprof42_encode_flag {
 
 /* Normalizes the profile, unless preserving, and passes the file to `write` in pieces. Every loss
  * is a finding, and nothing is written if the result is SPROF42_REFUSED. With a consumer in
- * `options`, it writes the dialect that this release reads, or refuses. */
+ * `options`, it writes the dialect that this release reads, or refuses. Unless preserving, it also
+ * mends in the output what that release of GCC would misread, which is the warning PORT-ADAPTED. */
 SPROF42_API SPROF42_MUST_USE enum sprof42_status
 sprof42_encode_to(struct sprof42_profile *profile, enum sprof42_format format, uint32_t flags,
                   const struct sprof42_options *options,
@@ -526,6 +546,12 @@ struct sprof42_ordinary {
 SPROF42_API struct sprof42_ordinary sprof42_ordinary_decode(uint32_t value);
 SPROF42_API SPROF42_MUST_USE const char *sprof42_ordinary_encode(struct sprof42_ordinary fields,
                                                                  uint32_t *out);
+
+/* GCC's discriminators, for its major version `release`. Before 16 the number is the base. */
+SPROF42_API struct sprof42_ordinary sprof42_gcc_discriminator_decode(uint32_t value,
+                                                                     unsigned release);
+SPROF42_API SPROF42_MUST_USE const char *
+sprof42_gcc_discriminator_encode(struct sprof42_ordinary fields, unsigned release, uint32_t *out);
 
 enum sprof42_fs_pass {
     SPROF42_FS_BASE,

@@ -150,6 +150,42 @@ static void append_function(struct appender *a, struct sprof42_function function
     findings_follow(f, NULL);
 }
 
+static void report_other_file(const struct appender *a, uint32_t name, struct sprof42_name path,
+                              struct findings *f) {
+    struct sprof42_name known = sprof42_profile_file(a->into, name);
+    bool same_base = name_order(path_base_name(known), path_base_name(path)) == 0;
+    report(f, same_base ? RULE_LOSS_DETAIL : RULE_LOSS_FILE, NO_PLACE,
+           "the file of %s is %s here, but %s in an earlier profile: only the earlier %s kept",
+           show_name(a->into, name).text, show_bytes(path.text, path.size).text,
+           show_bytes(known.text, known.size).text, same_base ? "is" : "would be");
+}
+
+static void append_files(struct appender *a, struct findings *f) {
+    struct memory *m = &a->into->memory;
+    const struct sources *from = &a->from->sources;
+    struct sources *into = &a->into->sources;
+    id_list paths = {0}; /* ids in `into`, by id in `from` */
+    for (uint32_t id = 0; id < from->paths.entries.count; id++)
+        (void)PUSH(m, paths, table_intern(m, &into->paths, table_get(&from->paths, id)));
+    for (uint32_t id = 0; id < from->files.count && !m->failed; id++) {
+        uint32_t path = sources_file(from, id), name = a->names.at[id];
+        if (path == NONE)
+            continue;
+        if (sources_file(into, name) == NONE)
+            sources_set_file(m, into, name, paths.at[path]);
+        else if (sources_file(into, name) != paths.at[path] && f)
+            report_other_file(a, name, table_get(&from->paths, path), f);
+    }
+    RELEASE(m, paths);
+}
+
+static void append_timestamps(struct appender *a) {
+    const number_list *timestamps = &a->from->sources.timestamps;
+    for (size_t id = 0; id < timestamps->count && !a->into->memory.failed; id++)
+        sources_add_timestamp(&a->into->memory, &a->into->sources, a->names.at[id],
+                              timestamps->at[id]);
+}
+
 void profile_append(struct sprof42_profile *into, const struct sprof42_profile *from,
                     uint64_t weight, uint32_t drop, struct findings *f) {
     struct memory *m = &into->memory;
@@ -161,6 +197,10 @@ void profile_append(struct sprof42_profile *into, const struct sprof42_profile *
         append_function(&a, from->store.functions.at[i], f);
     for (uint32_t i = 0; i < from->symbols.entries.count && !(drop & SPROF42_SYMBOLS); i++)
         table_intern(m, &into->symbols, table_get(&from->symbols, i));
+    if (!(drop & SPROF42_FILES))
+        append_files(&a, f);
+    if (!(drop & SPROF42_TIMESTAMPS))
+        append_timestamps(&a);
     into->declared |= from->declared & ~drop;
     into->disordered = into->repeats = true;
     into->origin.format = SPROF42_FORMAT_UNKNOWN;

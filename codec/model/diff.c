@@ -9,6 +9,7 @@ struct diff_level {
 struct differ {
     struct sprof42_profile *both;
     struct store sides[2];
+    struct sources sources[2]; /* without paths: those of both sides are in `both` */
     uint32_t ignore;
     void (*on_difference)(void *context, const struct sprof42_difference *difference);
     void *context;
@@ -165,6 +166,9 @@ static void diff_function_pair(struct differ *d, struct sprof42_function a,
                                struct sprof42_function b) {
     diff_follow(d, 0, a);
     diff_numbers(d, "head", a.head, b.head);
+    uint32_t name = d->sides[0].instances.at[a.instance].name;
+    diff_numbers(d, "timestamp", sources_timestamp(&d->sources[0], name),
+                 sources_timestamp(&d->sources[1], name));
     d->chain.path.count = 0;
     diff_enter(d, a.instance, b.instance);
     while (d->levels.count > 0 && !d->both->memory.failed) {
@@ -223,6 +227,51 @@ static void diff_symbols(struct differ *d, const struct sprof42_profile *const p
     RELEASE(&p->memory, sides);
 }
 
+static void diff_file(struct differ *d, uint32_t name, int side) {
+    uint32_t path = sources_file(&d->sources[side], name);
+    if (path == NONE || path == sources_file(&d->sources[!side], name))
+        return;
+    d->count++;
+    if (!d->on_difference)
+        return;
+    struct sprof42_name text = table_get(&d->both->sources.paths, path);
+    struct shown owner = show_name(d->both, name), shown = show_bytes(text.text, text.size);
+    d->on_difference(d->context, &(struct sprof42_difference){.what = "file",
+                                                              .function = owner.text,
+                                                              .name = shown.text,
+                                                              .present = {side == 0, side == 1}});
+}
+
+/* A name that only one side uses is a difference already, so its file is not compared. */
+static void diff_files(struct differ *d) {
+    struct sprof42_profile *p = d->both;
+    byte_list used[2] = {{0}};
+    keyed_list shared = {0};
+    for (int side = 0; side < 2; side++)
+        mark_used_names(p, &d->sides[side], true, &used[side]);
+    for (uint32_t name = 0; name < p->names.entries.count && !p->memory.failed; name++)
+        if (used[0].at[name] && used[1].at[name])
+            (void)PUSH(&p->memory, shared, (struct keyed){p->name_ranks.at[name], 0, name});
+    sort_keyed(&p->memory, &shared, 0);
+    for (size_t i = 0; i < shared.count && !p->memory.failed; i++)
+        for (int side = 0; side < 2; side++)
+            diff_file(d, shared.at[i].index, side);
+    RELEASE(&p->memory, used[0]);
+    RELEASE(&p->memory, used[1]);
+    RELEASE(&p->memory, shared);
+}
+
+/* Appends a side to `both`, and sets its files and timestamps apart. */
+static void diff_take_side(struct differ *d, int side, const struct sprof42_profile *profile) {
+    struct sources *sources = &d->both->sources;
+    /* Checksums mean nothing in a profile that is not probe-based. */
+    profile_append(d->both, profile, 1, d->ignore | (~profile_features(profile) & SPROF42_PROBES),
+                   NULL);
+    d->sources[side] = *sources;
+    d->sources[side].paths = (struct table){0};
+    *sources = (struct sources){.paths = sources->paths};
+}
+
 static void diff_features(struct differ *d, uint32_t a, uint32_t b) {
     const uint32_t flags =
         SPROF42_CONTEXTS | SPROF42_PROBES | SPROF42_FS | SPROF42_PARTIAL | SPROF42_PREINLINED;
@@ -249,10 +298,8 @@ enum sprof42_status sprof42_diff(const struct sprof42_profile *a, const struct s
                        .context = resolved.context};
     d.chain = (struct chain){both, &d.sides[0], NONE, {0}};
     const struct sprof42_profile *const pair[] = {a, b};
-    /* Checksums mean nothing in a profile that is not probe-based. */
     for (int side = 0; side < 2; side++)
-        profile_append(both, pair[side], 1,
-                       ignore | (~profile_features(pair[side]) & SPROF42_PROBES), NULL);
+        diff_take_side(&d, side, pair[side]);
     names_rank(both);
     size_t bounds[] = {0, a->store.functions.count, both->store.functions.count};
     for (int side = 0; side < 2 && !m->failed; side++) {
@@ -265,11 +312,15 @@ enum sprof42_status sprof42_diff(const struct sprof42_profile *a, const struct s
     diff_features(&d, profile_features(a), profile_features(b));
     if (!(ignore & SPROF42_SYMBOLS))
         diff_symbols(&d, pair);
+    if (d.sources[0].known_files || d.sources[1].known_files)
+        diff_files(&d);
     diff_functions(&d);
     *differences = d.count;
     enum sprof42_status status = m->failed ? SPROF42_NO_MEMORY : SPROF42_OK;
-    store_free(m, &d.sides[0]);
-    store_free(m, &d.sides[1]);
+    for (int side = 0; side < 2; side++) {
+        store_free(m, &d.sides[side]);
+        sources_free(m, &d.sources[side]);
+    }
     RELEASE(m, d.chain.path);
     RELEASE(m, d.levels);
     sprof42_profile_free(both);

@@ -1,4 +1,5 @@
-/* The three meanings of a DWARF discriminator: pseudo probe, ordinary and flow-sensitive. */
+/* The meanings of a DWARF discriminator: LLVM's pseudo probe, ordinary and flow-sensitive ones, and
+ * GCC's. */
 #include "core/base.h"
 
 enum {
@@ -17,6 +18,15 @@ enum {
     SINCE_PROBES = 12,
     SINCE_INDEX_AS_BASE = 18,
     SINCE_STORED_BASE = 19
+};
+
+enum {
+    GCC_SINCE_FIELDS = 16,
+    GCC_BASE_MASK = 0xff,
+    GCC_DUPLICATION_SHIFT = 8,
+    GCC_DUPLICATION_MASK = 0x7f,
+    GCC_COPY_SHIFT = 15,
+    GCC_COPY_MASK = 0x7ff,
 };
 
 static bool is_probe(uint32_t value) {
@@ -129,6 +139,29 @@ const char *sprof42_ordinary_encode(struct sprof42_ordinary fields, uint32_t *ou
     if (bits > UINT32_MAX)
         return "the base, duplication factor and copy id together must fit 32 bits";
     *out = (uint32_t)bits;
+    return NULL;
+}
+
+struct sprof42_ordinary sprof42_gcc_discriminator_decode(uint32_t value, unsigned release) {
+    if (release < GCC_SINCE_FIELDS)
+        return (struct sprof42_ordinary){.base = value};
+    return (struct sprof42_ordinary){
+        .base = value & GCC_BASE_MASK,
+        .duplication = value >> GCC_DUPLICATION_SHIFT & GCC_DUPLICATION_MASK,
+        .copy = value >> GCC_COPY_SHIFT & GCC_COPY_MASK};
+}
+
+const char *sprof42_gcc_discriminator_encode(struct sprof42_ordinary fields, unsigned release,
+                                             uint32_t *out) {
+    if (release < GCC_SINCE_FIELDS && (fields.duplication || fields.copy))
+        return "a duplication factor or a copy id needs GCC 16 or later";
+    if (release >= GCC_SINCE_FIELDS && fields.base > GCC_BASE_MASK)
+        return "the base must be from 0 to 255";
+    if (fields.duplication > GCC_DUPLICATION_MASK)
+        return "the duplication factor must be from 0 to 127";
+    if (fields.copy > GCC_COPY_MASK)
+        return "the copy id must be from 0 to 2047";
+    *out = fields.base | fields.duplication << GCC_DUPLICATION_SHIFT | fields.copy << GCC_COPY_SHIFT;
     return NULL;
 }
 

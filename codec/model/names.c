@@ -88,9 +88,13 @@ static bool name_level_key(const void *names, uint32_t level, struct keyed *item
     return left > 0;
 }
 
+void table_rank(struct memory *m, const struct table *t, id_list *ranks) {
+    sort_rank(m, t->entries.count, name_level_key, t, ranks);
+}
+
 void names_rank(struct sprof42_profile *p) {
     if (p->name_ranks.count < p->names.entries.count)
-        sort_rank(&p->memory, p->names.entries.count, name_level_key, &p->names, &p->name_ranks);
+        table_rank(&p->memory, &p->names, &p->name_ranks);
 }
 
 void symbols_sort(struct sprof42_profile *p) {
@@ -98,7 +102,7 @@ void symbols_sort(struct sprof42_profile *p) {
     struct table *symbols = &p->symbols;
     size_t count = symbols->entries.count;
     id_list ranks = {0};
-    sort_rank(m, count, name_level_key, symbols, &ranks);
+    table_rank(m, symbols, &ranks);
     if (count > 0 && !m->failed && RESERVE(m, symbols->entries, count)) {
         struct table_entry *entries = symbols->entries.at;
         memcpy(entries + count, entries, count * sizeof *entries);

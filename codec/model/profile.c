@@ -8,6 +8,7 @@ struct sprof42_profile *profile_new(const struct sprof42_options *resolved) {
                                       .names.seed = resolved->hash_seed,
                                       .contexts.seed = resolved->hash_seed,
                                       .symbols.seed = resolved->hash_seed,
+.sources.paths.seed = resolved->hash_seed,
                                       .merged.hashes.seed = resolved->hash_seed};
     return p;
 }
@@ -43,6 +44,7 @@ void sprof42_profile_free(struct sprof42_profile *profile) {
     RELEASE(&m, profile->merged.hash_owners);
     RELEASE(&m, profile->merged.key_owners);
     table_release(&m, &profile->symbols);
+    sources_free(&m, &profile->sources);
     if (profile->origin.layout)
         profile->origin.free_layout(&m, profile->origin.layout);
     memory_free(&m, profile, sizeof *profile);
@@ -66,8 +68,39 @@ uint32_t instance_features(const struct sprof42_profile *p, uint32_t index, uint
            (discriminators > MAX_NARROW_DISCRIMINATOR ? SPROF42_WIDE_DISCRIMINATORS : 0U);
 }
 
+static void mark_function_names(const struct sprof42_profile *p, const struct store *s,
+                                struct sprof42_function function, bool with_vtables, uint8_t *used) {
+    const struct sprof42_instance *root = &s->instances.at[function.instance];
+    size_t count;
+    const struct sprof42_frame *frames = sprof42_profile_frames(p, function.context, &count);
+    for (size_t i = 0; i < count; i++)
+        used[frames[i].name] = true;
+    for (const struct sprof42_instance *body = root; body < root + root->extent; body++) {
+        uint32_t end = body->first_record + body->record_count + (with_vtables ? body->vtable_count : 0);
+        used[body->name] = true;
+        for (uint32_t r = body->first_record; r < end; r++)
+            for (uint32_t t = 0; t < s->records.at[r].target_count; t++)
+                used[s->targets.at[s->records.at[r].first_target + t].name] = true;
+    }
+}
+
+void mark_used_names(struct sprof42_profile *p, const struct store *s, bool with_vtables,
+                     byte_list *used) {
+    if (!p->memory.failed && COVER(&p->memory, *used, p->names.entries.count))
+        for (size_t i = 0; i < s->functions.count; i++)
+            mark_function_names(p, s, s->functions.at[i], with_vtables, used->at);
+}
+
+void add_to_name_totals(struct sprof42_profile *p, struct sprof42_function function,
+                        number_list *totals) {
+    const struct sprof42_instance *root = &p->store.instances.at[function.instance];
+    bool saturated = false;
+    if (function.context == NONE && COVER(&p->memory, *totals, (size_t)root->name + 1))
+        totals->at[root->name] = count_add(totals->at[root->name], root->total, &saturated);
+}
+
 uint32_t profile_features(const struct sprof42_profile *p) {
-    return p->declared | p->derived | (p->symbols.entries.count ? SPROF42_SYMBOLS : 0U);
+    return p->declared | p->derived | sources_features(&p->sources) | (p->symbols.entries.count ? SPROF42_SYMBOLS : 0U);
 }
 
 struct sprof42_view sprof42_profile_view(const struct sprof42_profile *profile) {
@@ -81,6 +114,17 @@ struct sprof42_view sprof42_profile_view(const struct sprof42_profile *profile) 
                                  .records = profile->store.records.at,
                                  .targets = profile->store.targets.at,
                                  .sections = profile->origin.sections};
+}
+
+struct sprof42_name sprof42_profile_file(const struct sprof42_profile *profile, uint32_t name) {
+    uint32_t path = sources_file(&profile->sources, name);
+    return path == NONE ? (struct sprof42_name){0} : table_get(&profile->sources.paths, path);
+}
+
+uint64_t sprof42_profile_timestamp(const struct sprof42_profile *profile, size_t function) {
+    const struct store *s = &profile->store;
+    return sources_timestamp(&profile->sources,
+                             s->instances.at[s->functions.at[function].instance].name);
 }
 
 enum sprof42_status sprof42_profile_add_symbol(struct sprof42_profile *profile,

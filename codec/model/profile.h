@@ -5,6 +5,7 @@
 #include "core/findings.h"
 #include "core/intern.h"
 #include "core/sort.h"
+#include "model/sources.h"
 
 enum {
     MAX_LINE = 0xffff,
@@ -68,6 +69,7 @@ struct sprof42_profile {
     struct table contexts; /* each an array of struct sprof42_frame */
     id_list name_ranks;    /* positions in canonical order, for the names that were ranked */
     struct table symbols;
+    struct sources sources;
     uint32_t declared; /* features that a flag gives */
     uint32_t derived;  /* features that the bodies show */
     bool disordered;   /* some body may not be in canonical order */
@@ -93,11 +95,19 @@ INTERNAL void store_reserve(struct memory *m, struct store *store, const struct 
 INTERNAL void store_free(struct memory *m, struct store *store);
 /* What one body adds to `derived`. *sum is that of its record counts and its inlinees' totals. */
 INTERNAL uint32_t instance_features(const struct sprof42_profile *p, uint32_t index, uint64_t *sum);
+/* Marks, by name, what the functions of that store use. */
+INTERNAL void mark_used_names(struct sprof42_profile *p, const struct store *s, bool with_vtables,
+                              byte_list *used);
+/* Adds the total of a function without a context to that of its name in `totals`. */
+INTERNAL void add_to_name_totals(struct sprof42_profile *p, struct sprof42_function function,
+                                 number_list *totals);
 
 /* Canonical order: hashes, by value, come before real names, which are bytewise. */
 INTERNAL int name_order(struct sprof42_name a, struct sprof42_name b);
 INTERNAL int names_compare(const struct sprof42_profile *p, uint32_t a, uint32_t b);
 INTERNAL void names_rank(struct sprof42_profile *p);
+/* Sets ranks[id] to the position of each name of the table in canonical order. */
+INTERNAL void table_rank(struct memory *m, const struct table *t, id_list *ranks);
 INTERNAL void symbols_sort(struct sprof42_profile *p);
 /* Whether the name holds ".__uniq.", which the extensible format flags. */
 INTERNAL bool name_is_unique_linkage(struct sprof42_name name);

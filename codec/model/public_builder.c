@@ -144,6 +144,33 @@ void sprof42_builder_metadata(struct sprof42_builder *b, uint64_t checksum, uint
     builder_instance(&b->builder)->attributes = attributes;
 }
 
+void sprof42_builder_file(struct sprof42_builder *b, struct sprof42_name name,
+                          struct sprof42_name path) {
+    uint32_t id;
+    if (!public_ok(b) ||
+        !public_require(b, path.text && !memchr(path.text, 0, path.size), SPROF42_MISUSE) ||
+        !public_require(b, builder_name_fits(&b->builder, path.size, NO_PLACE), SPROF42_LIMIT) ||
+        !public_name(b, name, &id))
+        return;
+    struct sprof42_profile *p = b->builder.profile;
+    sources_set_file(&p->memory, &p->sources, id, table_intern(&p->memory, &p->sources.paths, path));
+}
+
+void sprof42_builder_timestamp(struct sprof42_builder *b, uint64_t timestamp) {
+    if (!public_in_body(b))
+        return;
+    struct sprof42_profile *p = b->builder.profile;
+    uint32_t name = p->store.instances.at[b->builder.function.instance].name;
+    sources_add_timestamp(&p->memory, &p->sources, name, timestamp);
+}
+
+static void public_forget_unused_files(struct sprof42_profile *p) {
+    byte_list used = {0};
+    mark_used_names(p, &p->store, true, &used);
+    sources_keep_files(&p->memory, &p->sources, &used);
+    RELEASE(&p->memory, used);
+}
+
 void sprof42_builder_features(struct sprof42_builder *b, uint32_t features) {
     if (b)
         b->builder.profile->declared |= features & (SPROF42_CONTEXTS | SPROF42_PROBES | SPROF42_FS |
@@ -159,6 +186,8 @@ enum sprof42_status sprof42_builder_finish(struct sprof42_builder *b,
     if (public_ok(b) && public_require(b, b->frames.count == 0, SPROF42_MISUSE)) {
         public_close(b);
         builder_finish(&b->builder);
+        if (p->sources.known_files)
+            public_forget_unused_files(p);
     }
     /* An empty builder is how a merge starts, so that is no finding. */
     validate_profile(&b->validator, b->status || b->info.functions == 0);

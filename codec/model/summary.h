@@ -20,6 +20,19 @@ enum {
     LAST_CUTOFF = 999999
 };
 
+/* What a format needs to know to store one of the numbers. */
+enum summary_number {
+    SUMMARY_AMOUNT, /* up to 64 bits */
+    SUMMARY_LENGTH, /* how many entries follow */
+    SUMMARY_CUTOFF, /* up to 32 bits */
+};
+
+static inline enum summary_number summary_number_at(size_t at) {
+    if (at < SUMMARY_ENTRIES)
+        return at == SUMMARY_CUTOFF_COUNT ? SUMMARY_LENGTH : SUMMARY_AMOUNT;
+    return (at - SUMMARY_ENTRIES) % SUMMARY_ENTRY_SIZE == 0 ? SUMMARY_CUTOFF : SUMMARY_AMOUNT;
+}
+
 /* Kinds of record. A method of summarising counts the kinds up to one of them. */
 enum record_kind {
     KIND_TOP_LEVEL,  /* LLVM 3.9 to 8 */

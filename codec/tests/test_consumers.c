@@ -14,8 +14,9 @@ static void only_measured_releases_are_known(void **state) {
         enum sprof42_status status;
     } cases[] = {
         {"llvm-3.7", SPROF42_UNSUPPORTED},
-        {"llvm-23", SPROF42_UNSUPPORTED},
-        {"gcc-14", SPROF42_UNSUPPORTED},
+        {"llvm-24", SPROF42_UNSUPPORTED},
+        {"gcc-9", SPROF42_UNSUPPORTED},
+{"gcc-17", SPROF42_UNSUPPORTED},
         {"llvm-", SPROF42_MISUSE},
         {"llvm-22x", SPROF42_MISUSE},
         {"clang-22", SPROF42_MISUSE},
@@ -29,7 +30,7 @@ static void only_measured_releases_are_known(void **state) {
     size_t count = 0;
     for (const struct sprof42_consumer *c; (c = sprof42_consumer_at(count)); count++)
         assert_ptr_equal(consumer(c->name), c);
-    expect_number("LLVM 3.8, 3.9 and 4 to 22, and GCC 12", count, 22);
+    expect_number("LLVM 3.8, 3.9 and 4 to 23, and GCC 10 to 16", count, 29);
 }
 
 static void a_file_is_read_by_a_range_of_releases(void **state) {
@@ -40,15 +41,18 @@ static void a_file_is_read_by_a_range_of_releases(void **state) {
         uint32_t flags;
         const char *first, *last, *rule;
     } cases[] = {
-        {"text", EXAMPLE, SPROF42_TEXT, 0, "llvm-3.8", "llvm-22", "PORT-FORMAT"},
+        {"text", EXAMPLE, SPROF42_TEXT, 0, "llvm-3.8", "llvm-23", "PORT-FORMAT"},
         {"102", EXAMPLE, SPROF42_RAW102, 0, "llvm-3.8", "llvm-3.8", "PORT-FORMAT"},
-        {"103", EXAMPLE, SPROF42_RAW103, 0, "llvm-3.9", "llvm-22", "PORT-FORMAT"},
-        {"GCC", EXAMPLE, SPROF42_GCOV2, 0, "gcc-12", "gcc-12", "PORT-FORMAT"},
-        {"extensible", EXAMPLE, SPROF42_EXT103, 0, "llvm-14", "llvm-22", "PORT-"},
+        {"103", EXAMPLE, SPROF42_RAW103, 0, "llvm-3.9", "llvm-23", "PORT-FORMAT"},
+        {"GCC 1", EXAMPLE, SPROF42_GCOV1, 0, "gcc-10", "gcc-11", "PORT-FORMAT"},
+{"GCC 2", EXAMPLE, SPROF42_GCOV2, 0, "gcc-12", "gcc-15", "PORT-FORMAT"},
+{"GCC 3", EXAMPLE, SPROF42_GCOV3, 0, "gcc-16", "gcc-16", "PORT-FORMAT"},
+{"104", EXAMPLE, SPROF42_EXT104, 0, "llvm-23", "llvm-23", "PORT-FORMAT"},
+        {"extensible", EXAMPLE, SPROF42_EXT103, 0, "llvm-14", "llvm-23", "PORT-"},
         {"two inlinees at a location", "f:9:0\n 1: a:1\n 1: b:2\n", SPROF42_TEXT, 0, "llvm-5",
-         "llvm-22", "PORT-"},
-        {"checksums", "f:1:0\n !CFGChecksum: 5\n", SPROF42_TEXT, 0, "llvm-12", "llvm-22", "PORT-"},
-        {"vtables", "f:1:0\n 1: 1\n 1: vtables a:1 \n", SPROF42_TEXT, 0, "llvm-22", "llvm-22",
+         "llvm-23", "PORT-"},
+        {"checksums", "f:1:0\n !CFGChecksum: 5\n", SPROF42_TEXT, 0, "llvm-12", "llvm-23", "PORT-"},
+        {"vtables", "f:1:0\n 1: 1\n 1: vtables a:1 \n", SPROF42_TEXT, 0, "llvm-22", "llvm-23",
          "PORT-"},
     };
     EACH (i, cases) {
@@ -107,7 +111,7 @@ static void a_refusal_says_what_would_do(void **state) {
         const char *rule, *mention;
     } cases[] = {
         {"llvm-3.8", EXAMPLE, SPROF42_RAW103, 0, "PORT-FORMAT", "; raw102 would do"},
-        {"llvm-9", EXAMPLE, SPROF42_EXT103, 0, "PORT-FORMAT", "(llvm-10 to llvm-22 do); raw103"},
+        {"llvm-9", EXAMPLE, SPROF42_EXT103, 0, "PORT-FORMAT", "(llvm-10 to llvm-23 do); raw103"},
         {"llvm-22", EXAMPLE, SPROF42_RAW102, 0, "PORT-FORMAT", "(llvm-3.8 does); ext103 would do"},
         {"gcc-12", "f:9:0\n", SPROF42_TEXT, 0, "PORT-FORMAT", "gcov2 would do, with --lossy"},
         {"llvm-10", EXAMPLE, SPROF42_EXT103, SPROF42_ENCODE_MD5, "PORT-FEATURE", "MD5"},

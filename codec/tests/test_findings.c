@@ -122,12 +122,12 @@ static void options_of_another_size_are_understood(void **state) {
 static void tables_can_be_walked_and_searched(void **state) {
     (void)state;
     static const char *const formats[] = {"unknown", "text",   "raw101",  "raw102", "raw103",
-                                          "compact", "ext103", "gcov704", "gcov1",  "gcov2"};
+                                          "compact", "ext103", "gcov704", "gcov1",  "gcov2", "ext104", "gcov3", "raw104"};
     EACH (i, formats) {
         expect_text("format", sprof42_format_facts((enum sprof42_format)i)->name, formats[i]);
         expect_number(formats[i], sprof42_format_find(formats[i]), i);
     }
-    assert_null(sprof42_format_facts(SPROF42_GCOV2 + 1));
+    assert_null(sprof42_format_facts(SPROF42_RAW104 + 1));
     assert_int_equal(sprof42_format_find("raw"), SPROF42_FORMAT_UNKNOWN);
 
     for (size_t i = 0; sprof42_rule_at(i); i++)

@@ -18,7 +18,10 @@ static const struct route {
     {"text with contexts", SPROF42_TEXT, 0, WITH_CONTEXTS},
     {"raw 102", SPROF42_RAW102, 0, RAW},
     {"raw 103", SPROF42_RAW103, 0, RAW},
-    {"GCC", SPROF42_GCOV2, 0, 0},
+    {"GCC 1", SPROF42_GCOV1, 0, 0},
+    {"GCC 2", SPROF42_GCOV2, 0, 0},
+    {"GCC 3", SPROF42_GCOV3, 0, 0},
+    {"extensible 104", SPROF42_EXT104, 0, WITH_CONTEXTS},
     {"extensible", SPROF42_EXT103, 0, RAW | SPROF42_FS | SPROF42_PARTIAL},
     {"extensible with metadata", SPROF42_EXT103, 0, RICH},
     {"extensible with contexts", SPROF42_EXT103, 0, WITH_CONTEXTS},
@@ -40,8 +43,9 @@ static void round_trip(const struct route *route, struct recipe recipe) {
     snprintf(row, sizeof row, "%s, seed %" PRIu64, route->name, recipe.seed);
     struct facts facts = {0};
     struct sprof42_profile *built = model_profile(recipe, 1, &facts);
-    if (route->format == SPROF42_GCOV2) /* which derives the totals that the builder left at 0 */
-        built = through(built, SPROF42_GCOV2, 0);
+    /* The GCC format derives the totals that the builder left at 0. */
+    if (sprof42_format_family_of(route->format) == SPROF42_FAMILY_GCC)
+        built = through(built, route->format, 0);
     expect_facts(row, built, &facts);
 
     struct blob file;

@@ -171,8 +171,12 @@ class Cases(cli.Case):
         self.assertEqual(self.path.read_bytes()[offset - 8:offset + 8], bytes([32] + [0] * 11 + [1, 0, 0, 0]))
 
     def ext_v104(self):
-        self.finds("FILE-VERSION", r"\b104\b")
-        self.assertEqual(self.result["version"], 104)
+        self.report(0, self.path, "--for", "llvm-23")
+        self.assertEqual(self.rules(1, self.path, "--for", "llvm-22")["PORT-FORMAT"], "error")
+
+    def ext_v105(self):
+        self.finds("FILE-VERSION", r"\b105\b", "composite")
+        self.assertEqual(self.result["version"], 105)
         self.assertNotRegex(self.exits(3, "check", self.path)[0], "corrupt|malformed|error")
 
     def gcov_empty(self):
@@ -192,7 +196,8 @@ class Cases(cli.Case):
         self.report(0, self.path, "--for", "gcc-12")
 
     def gcov_v3(self):
-        self.finds("FILE-VERSION", "GCC AutoFDO", r"version 3\b")
+        self.report(0, self.path, "--for", "gcc-16")
+        self.assertEqual(self.rules(1, self.path, "--for", "gcc-15")["PORT-FORMAT"], "error")
 
     def empty(self):
         self.finds("FILE-EMPTY", "empty")

@@ -6,7 +6,7 @@ import support
 from cli import CASES, CLEAN, EXAMPLE, EXAMPLE_102
 
 BOM, TABS = CASES / "text/bom.prof", CASES / "text/tabs.prof"
-V104, UNKNOWN_SECTION = CASES / "binary/ext-v104.afdo", CASES / "binary/ext-unknown-section.afdo"
+V105, UNKNOWN_SECTION = CASES / "binary/ext-v105.afdo", CASES / "binary/ext-unknown-section.afdo"
 UNSORTED = b"f:9:0\n 1: 9 a:1 b:8\n"
 
 
@@ -24,10 +24,10 @@ class Verdicts(cli.Case):
 
     def test_every_file_gets_a_verdict_and_the_worst_status_wins(self):
         absent = self.tmp / "absent"
-        verdicts = {CLEAN: "conforms", TABS: "nonconforming", V104: "unsupported", absent: "unreadable",
+        verdicts = {CLEAN: "conforms", TABS: "nonconforming", V105: "unsupported", absent: "unreadable",
                     self.tmp: "unreadable"}
-        for status, paths in ((3, [V104, CLEAN]), (1, [V104, TABS, CLEAN]), (1, [TABS, V104]),
-                              (2, [TABS, absent, V104, self.tmp, CLEAN])):
+        for status, paths in ((3, [V105, CLEAN]), (1, [V105, TABS, CLEAN]), (1, [TABS, V105]),
+                              (2, [TABS, absent, V105, self.tmp, CLEAN])):
             files = json.loads(self.exits(status, "check", "--report=json", *paths)[0])["files"]
             self.assertEqual([(item["path"], item["verdict"], item["passed"]) for item in files],
                              [(str(path), verdicts[path], path == CLEAN) for path in paths])
@@ -71,13 +71,13 @@ class Selection(cli.Case):
 
     def test_only_never_passes_what_was_not_judged_or_was_demanded(self):
         self.assertIn("TEXT-TAB", self.rules(1, TABS, "--only", "TEXT-BOM"))
-        self.assertIn("FILE-VERSION", self.rules(3, V104, "--only", "TEXT-BOM"))
+        self.assertIn("FILE-VERSION", self.rules(3, V105, "--only", "TEXT-BOM"))
         self.assertIn("GATE-FUNCTIONS", self.rules(1, CLEAN, "--only", "TEXT-BOM", "--min-functions", 4))
         self.assertIn("PORT-FORMAT", self.rules(1, CLEAN, "--only", "TEXT-BOM", "--for", "gcc-12"))
 
     def test_unsupported_may_be_regraded(self):
-        self.assertEqual(self.report(1, V104, "--error", "unsupported")["verdict"], "unsupported")
-        self.assertEqual(self.report(0, V104, "--ignore", "unsupported")["verdict"], "unsupported")
+        self.assertEqual(self.report(1, V105, "--error", "unsupported")["verdict"], "unsupported")
+        self.assertEqual(self.report(0, V105, "--ignore", "unsupported")["verdict"], "unsupported")
         self.report(3, UNKNOWN_SECTION, "--ignore", "unsupported", "--min-functions", 1)
 
 

@@ -155,7 +155,7 @@ class Diff(cli.Case):
 
     def test_inputs_that_do_not_conform(self):
         self.assertIn("does not conform", self.exits(0, "diff", CLEAN, CASES / "text/bom.prof")[1])
-        for status, name in ((1, "text/tabs.prof"), (2, "absent"), (3, "binary/ext-v104.afdo")):
+        for status, name in ((1, "text/tabs.prof"), (2, "absent"), (3, "binary/ext-v105.afdo")):
             self.assertEqual(self.exits(status, "diff", CASES / name, CLEAN)[0], "")
 
 

@@ -103,8 +103,8 @@ class Info(cli.Case):
         self.assertRegex(self.exits(0, "info", "-", stdin=extensible)[0], r"\n +0 +1 +summary +242 +85 +partial\n")
 
     def test_an_unsupported_version_is_named(self):
-        info = self.json("info", CASES / "binary/ext-v104.afdo", status=3)
-        self.assertEqual((info["version"], info["verdict"]), (104, "unsupported"))
+        info = self.json("info", CASES / "binary/ext-v105.afdo", status=3)
+        self.assertEqual((info["version"], info["verdict"]), (105, "unsupported"))
 
 
 class Rules(cli.Case):

@@ -32,6 +32,15 @@ class Probe(cli.Case):
             self.assertEqual(self.json("probe", "decode", value),
                              {"kind": "ordinary", "base": base, "duplication": duplication, "copy": copy})
 
+    def test_gcc(self):
+        """Release 16 has bits 0 to 7, 8 to 14 and 15 to 25. Before it, the number is the base."""
+        for release, value, base, duplication, copy in ((16, 33792, 0, 4, 1), (16, 2**26 - 1, 255, 127, 2047),
+                                                        (15, 33792, 33792, 0, 0)):
+            options = f"--base {base} --duplication {duplication} --copy {copy} --for gcc-{release}"
+            self.assertEqual(self.encoded(options), value)
+            self.assertEqual(self.json("probe", "decode", value, "--for", f"gcc-{release}"),
+                             {"kind": "ordinary", "base": base, "duplication": duplication, "copy": copy})
+
     def test_flow_sensitive(self):
         value = 4 << 26 | 3 << 20 | 2 << 14 | 1 << 8 | 15
         decoded = self.json("probe", "decode", value, "--fs")
@@ -44,7 +53,10 @@ class Probe(cli.Case):
             ("encode --index 1 --type direct --base 1 --for llvm-18", "base"), ("encode --base 4096", "cannot encode"),
             ("encode --index 1", "--type"), ("encode --index 1 --type block --copy 1", "--copy"),
             ("encode --base 1 --fs", "--fs"), ("decode 4294967296", "4294967295"), ("decode 2 --base 1", "--base"),
-            ("decode 2 --for gcc-12", "llvm-N"), ("decode 2 --fs --for llvm-12", "llvm-13"), ("", "decode or encode"),
+            ("decode 2 --fs --for gcc-16", "llvm-N"), ("decode 2 --fs --for llvm-12", "llvm-13"),
+            ("encode --index 1 --type block --for gcc-16", "llvm-N"), ("encode --copy 1 --for gcc-15", "GCC 16"),
+            ("encode --base 256 --for gcc-16", "255"), ("encode --duplication 128 --for gcc-16", "127"),
+            ("encode --copy 2048 --for gcc-16", "2047"), ("", "decode or encode"),
         ):
             output, errors = self.exits(2, "probe", *words.split())
             self.assertEqual(output, "")

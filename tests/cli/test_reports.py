@@ -51,7 +51,7 @@ class Reports(cli.Case):
         self.assertFalse(validator.is_valid(report))
 
     def test_junit(self):
-        paths = [CLEAN, CASES / "text/tabs.prof", CASES / "binary/ext-v104.afdo", self.tmp / "absent"]
+        paths = [CLEAN, CASES / "text/tabs.prof", CASES / "binary/ext-v105.afdo", self.tmp / "absent"]
         (suite,) = ElementTree.fromstring(self.check("junit", 2, *paths))
         self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors")], ["4", "1", "2"])
         self.assertEqual([(case.get("name"), case[0].tag) for case in suite],

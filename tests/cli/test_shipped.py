@@ -54,7 +54,7 @@ class Manual(cli.Case):
             refusal = support.sprof42(*words, "llvm-99").stderr.decode()
             self.assertEqual(self.complete(*words, ""), set(re.search("(?:one of|are) (.*)", refusal)[1].split(", ")))
         self.assertEqual(self.complete("check", "--ignore", "invalid,TEXT-BO"), {"invalid,TEXT-BOM"})
-        self.assertEqual(self.complete("convert", "--to", "=", "ex"), {"ext103"})
+        self.assertEqual(self.complete("convert", "--to", "=", "ex"), {"ext103", "ext104"})
 
     def test_the_man_page_renders_cleanly(self):
         done = support.run(cli.tool("groff"), "-man", "-Tutf8", "-ww", SHARE / "sprof42.1")

@@ -10,9 +10,9 @@ _sprof42_values() {
     case $2:$3 in
     diff:--ignore) echo contexts probes attributes vtables symbols hashed fs partial preinlined totals wide-discriminators ;;
     *:--ignore | *:--only | *:--error | *:--rule) _sprof42_rules "$1" ;;
-    *:--to | *:--feed) echo text raw102 raw103 ext103 gcov2 ;;
-    *:--format | *:--formats) echo text raw101 raw102 raw103 compact ext103 gcov704 gcov1 gcov2 ;;
-    *:--for) echo llvm-{3.8,3.9} llvm-{4..22} gcc-12 ;;
+    *:--to | *:--feed) echo text raw102 raw103 ext103 ext104 gcov{1..3} ;;
+    *:--format | *:--formats) echo text raw101 raw102 raw103 raw104 compact ext103 ext104 gcov704 gcov{1..3} ;;
+    *:--for) echo llvm-{3.8,3.9} llvm-{4..23} gcc-{10..16} ;;
     check:--report) echo text json junit github ;;
     *:--report) echo text json junit github tsv html ;;
     *:--type) echo block indirect direct ;;

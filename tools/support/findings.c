@@ -75,7 +75,7 @@ void finding_print_fix(FILE *stream, enum escape_style style, const struct sprof
 }
 
 bool difference_has_value(const struct sprof42_difference *difference) {
-    static const char *const without[] = {"feature", "symbol", "vtable-site"};
+    static const char *const without[] = {"feature", "symbol", "vtable-site", "file"};
     for (size_t i = 0; i < ARRAY_SIZE(without); i++)
         if (strcmp(difference->what, without[i]) == 0)
             return false;

@@ -1,22 +1,43 @@
 /* The table of sections that starts a file: types, flags, bounds and order. */
 #include "formats/ext/ext_reader.h"
 
+static void report_unknown_type(struct ext_reader *r, uint32_t entry, uint64_t type) {
+    struct place place = entry_place(r, entry, ENTRY_TYPE);
+    const char *meaning = section_announced(type, 0);
+    if (meaning)
+        report(&r->d->findings, RULE_SECTION_TYPE, place,
+               "section type %" PRIu64 " is that of %s, which comes after LLVM 23 and is not supported",
+               type, meaning);
+    else
+        report(&r->d->findings, RULE_SECTION_TYPE, place,
+               "section type %" PRIu64 " is unknown, expected " KNOWN_SECTION_TYPES, type);
+}
+
+static void report_unknown_flags(struct ext_reader *r, uint32_t entry, uint64_t type, uint64_t flags) {
+    struct place place = entry_place(r, entry, ENTRY_FLAGS);
+    const char *meaning = section_announced(type, flags);
+    if (meaning)
+        report(&r->d->findings, RULE_SECTION_FLAG, place,
+               "flag bit %d marks %s, which comes after LLVM 23 and is not supported",
+               __builtin_ctzll(flags), meaning);
+    else
+        report(&r->d->findings, RULE_SECTION_FLAG, place,
+               "flag bit %d is not defined for the %s section", __builtin_ctzll(flags),
+               section_title(type));
+}
+
 static void classify_entry(struct ext_reader *r, uint32_t entry) {
     struct decoder *d = r->d;
     struct sprof42_section section = r->layout->sections.at[entry];
     if (!sprof42_section_name(section.type)) {
         if (section.size > 0)
-            report(&d->findings, RULE_SECTION_TYPE, entry_place(r, entry, ENTRY_TYPE),
-                   "section type %" PRIu64 " is unknown, expected " KNOWN_SECTION_TYPES,
-                   section.type);
+            report_unknown_type(r, entry, section.type);
         r->has_unknown_section |= section.size > 0;
         return;
     }
     uint64_t unknown = section.flags & ~section_flags(section.type);
     if (unknown)
-        report(&d->findings, RULE_SECTION_FLAG, entry_place(r, entry, ENTRY_FLAGS),
-               "flag bit %d is not defined for the %s section", __builtin_ctzll(unknown),
-               section_title(section.type));
+        report_unknown_flags(r, entry, section.type, unknown);
     r->unusable.at[entry] = unknown != 0;
     r->is_split |= section.type == SPROF42_SECTION_BODIES && section.flags & FLAG_FLAT;
     decoder_note(d, TRAIT_EXT_COMPRESSED, section.size > 0 && section.flags & FLAG_COMPRESSED);

@@ -36,6 +36,23 @@ static const struct section_flag {
     {SPROF42_SECTION_METADATA, METADATA_FLAG_ATTRIBUTES, "attributes"},
 };
 
+/* What LLVM's sources define after release 23. No release has been seen to read or write any of it,
+ * so it is named but not judged. A flag of 0 stands for the type itself. */
+static const struct section_flag announced[] = {
+    {SPROF42_SECTION_NAMES, TYPE_FLAG(3), "an indexed table of MD5 names (-md5-indexed-tables)"},
+    {SPROF42_SECTION_OFFSETS, TYPE_FLAG(1), "an indexed offset table (-md5-indexed-tables)"},
+    {SPROF42_SECTION_SYMBOLS, TYPE_FLAG(0), "an indexed list of MD5 symbols (-md5-prof-sym-list)"},
+    {7, 0, "the offset table of composite profiles (-extbinary-composite-prof)"},
+    {33, 0, "composite function profiles (-extbinary-composite-prof)"},
+};
+
+const char *section_announced(uint64_t type, uint64_t unknown_flags) {
+    for (size_t i = 0; i < ARRAY_SIZE(announced); i++)
+        if (announced[i].type == type && announced[i].flag == unknown_flags)
+            return announced[i].name;
+    return NULL;
+}
+
 const char *sprof42_section_name(uint64_t type) {
     return type < SECTION_TYPE_END ? section_types[type].name : NULL;
 }

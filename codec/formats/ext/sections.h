@@ -42,6 +42,8 @@ enum {
 INTERNAL const char *section_title(uint64_t type);
 /* All the flags that are defined for a known type. */
 INTERNAL uint64_t section_flags(uint64_t type);
+/* What a later LLVM means by an unknown type, or by these flags of a known one; otherwise NULL. */
+INTERNAL const char *section_announced(uint64_t type, uint64_t unknown_flags);
 
 struct dialect_entry {
     enum sprof42_section_type type;

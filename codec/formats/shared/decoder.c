@@ -16,6 +16,8 @@ static bool judge_function(struct decoder *d) {
     bool waits =
         d->may_have_contexts && !tally_is_alone(&d->tally, s->instances.at[function.instance].name);
     validate_function(&d->validator);
+    if (d->findings.options.consumer)
+        add_to_name_totals(d->profile, function, &d->name_totals);
     if (d->summary_places.count > 0 && !waits)
         tally_function(d->memory, &d->tally, s, function, true);
     return d->keep || waits;

@@ -50,6 +50,7 @@ struct format {
     bool has_summary;
     bool head_in_every_body; /* rather than once, before each top-level body */
     bool padded_strings;     /* to whole words of 4 bytes */
+    bool needs_modules;      /* the file cannot end after the functions */
     struct read_by read_by;
     const char *phrase; /* after "llvm-22 does not read", if it is not the title */
 };

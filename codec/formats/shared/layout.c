@@ -12,6 +12,8 @@ void layout_release(struct memory *m, struct layout *layout) {
     RELEASE(m, layout->metadata);
     RELEASE(m, layout->meta_order);
     RELEASE(m, layout->spellings);
+    RELEASE(m, layout->paths);
+    RELEASE(m, layout->file_indices);
     RELEASE(m, layout->references);
     RELEASE(m, layout->trailer);
 }

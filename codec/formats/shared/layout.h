@@ -32,6 +32,8 @@ struct layout {
 
     /* The GCC format */
     uint32_t stamp, names_length, functions_length;
+    id_list paths;        /* the table of paths, in its order */
+    id_list file_indices; /* for each entry of `names`: its place in `paths`, as stored */
     id_list references; /* every name index in file order, since the table may repeat a name */
     byte_list trailer;  /* the modules and the working set */
 };

@@ -22,6 +22,8 @@ void judge_features(struct encoder *e, uint32_t implied) {
         {SPROF42_PREINLINED, "the pre-inlined flag"},
         {SPROF42_TOTALS, "totals: each would become the sum of its records and inlinees"},
         {SPROF42_WIDE_DISCRIMINATORS, "discriminators above 65535: 8 bits of each would be kept"},
+        {SPROF42_FILES, "the names of source files"},
+        {SPROF42_TIMESTAMPS, "timestamps"},
         {HAD_INLINEE_HEADS, "the head counts that version 101 gave to inlinees"},
     };
     uint32_t lost = e->features & ~e->format->facts.features & ~implied;
@@ -41,7 +43,7 @@ void judge_details(struct encoder *e) {
                "functions without inlinees are no longer marked as flat");
     if (e->features & HAD_WORKING_SET)
         report(e->findings, RULE_LOSS_DETAIL, NO_PLACE,
-               "the working set, which neither LLVM nor GCC 12 reads, is not kept");
+               "the working set, which neither LLVM nor GCC 10 to 16 reads, is not kept");
 }
 
 void judge_plain_losses(struct encoder *e) {

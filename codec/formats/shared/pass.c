@@ -28,6 +28,8 @@ void pass_end(struct decoder *d) {
     tally_free(d->memory, &d->tally);
     RELEASE(d->memory, d->summary_places);
     RELEASE(d->memory, d->inlinees_left);
+    RELEASE(d->memory, d->name_totals);
+    RELEASE(d->memory, d->hidden_names);
     for (size_t i = 0; i < d->inflated.count; i++)
         RELEASE(d->memory, d->inflated.at[i]);
     RELEASE(d->memory, d->inflated);

@@ -10,45 +10,37 @@ static void plan_table(struct memory *m, id_list *order, id_list *table) {
     RELEASE(m, *order);
 }
 
-static void mark_names(const struct encoder *e, struct sprof42_function function, uint8_t *used) {
-    const struct store *s = &e->profile->store;
-    const struct sprof42_instance *root = &s->instances.at[function.instance];
-    bool vtables = format_holds(e->format, SPROF42_VTABLES);
-    size_t count;
-    const struct sprof42_frame *frames =
-        sprof42_profile_frames(e->profile, function.context, &count);
-    for (size_t i = 0; i < count; i++)
-        used[frames[i].name] = true;
-    for (const struct sprof42_instance *body = root; body < root + root->extent; body++) {
-        uint32_t end = body->first_record + body->record_count + (vtables ? body->vtable_count : 0);
-        used[body->name] = true;
-        for (uint32_t r = body->first_record; r < end; r++)
-            for (uint32_t t = 0; t < s->records.at[r].target_count; t++)
-                used[s->targets.at[s->records.at[r].first_target + t].name] = true;
-    }
-}
-
-static void plan_names(struct encoder *e, struct layout *layout) {
+void plan_names(struct encoder *e, id_list *names) {
     struct sprof42_profile *p = e->profile;
-
     uint32_t first = NONE;
     if (e->format->family->empty_name_first) {
         first = table_intern(e->memory, &p->names, sprof42_name_of(""));
-        (void)PUSH(e->memory, layout->names, first);
+        (void)PUSH(e->memory, *names, first);
     }
-    size_t count = p->names.entries.count;
     byte_list used = {0};
     id_list order = {0};
     names_rank(p);
-    if (count > 0 && !e->memory->failed && COVER(e->memory, used, count) &&
-        COVER(e->memory, order, count)) {
-        for (size_t i = 0; i < p->store.functions.count; i++)
-            mark_names(e, p->store.functions.at[i], used.at);
-        for (uint32_t id = 0; id < count; id++)
+    mark_used_names(p, &p->store, format_holds(e->format, SPROF42_VTABLES), &used);
+    if (!e->memory->failed && COVER(e->memory, order, used.count))
+        for (uint32_t id = 0; id < used.count; id++)
             order.at[p->name_ranks.at[id]] = used.at[id] && id != first ? id + 1 : 0;
-    }
     RELEASE(e->memory, used);
-    plan_table(e->memory, &order, &layout->names);
+    plan_table(e->memory, &order, names);
+}
+
+void plan_paths(struct encoder *e, const id_list *names, id_list *paths) {
+    const struct sources *sources = &e->profile->sources;
+    id_list ranks = {0}, order = {0};
+    table_rank(e->memory, &sources->paths, &ranks);
+    if (!e->memory->failed && COVER(e->memory, order, ranks.count)) {
+        for (size_t i = 0; i < names->count; i++) {
+            uint32_t path = sources_file(sources, names->at[i]);
+            if (path != NONE)
+                order.at[ranks.at[path]] = path + 1;
+        }
+    }
+    RELEASE(e->memory, ranks);
+    plan_table(e->memory, &order, paths);
 }
 
 static void plan_contexts(struct encoder *e, struct layout *layout) {
@@ -72,7 +64,7 @@ void plan_summary(struct encoder *e, struct layout *layout, bool inlinee_attribu
 }
 
 void plan_tables(struct encoder *e, struct layout *layout) {
-    plan_names(e, layout);
+    plan_names(e, &layout->names);
     if (e->features & SPROF42_CONTEXTS)
         plan_contexts(e, layout);
     encoder_use(e, layout);

@@ -4,6 +4,9 @@
 
 #include "formats/shared/encoder.h"
 
+/* Lists the names in use, and the paths of the files of `names`, in canonical order. */
+INTERNAL void plan_names(struct encoder *e, id_list *names);
+INTERNAL void plan_paths(struct encoder *e, const id_list *names, id_list *paths);
 /* Fills in the tables of names and contexts, and makes the encoder use the layout. */
 INTERNAL void plan_tables(struct encoder *e, struct layout *layout);
 /* The summary is that of what the file will hold, which may lack the inlinees' attributes. */

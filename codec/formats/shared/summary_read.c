@@ -11,25 +11,29 @@ static const char *summary_field_name(size_t at) {
                      : SUMMARY_ENTRIES + (at - SUMMARY_ENTRIES) % SUMMARY_ENTRY_SIZE];
 }
 
-void read_summary(struct decoder *d, struct cursor *c) {
+static uint64_t summary_uleb(struct cursor *c, const char *field, enum summary_number kind) {
+    if (kind == SUMMARY_LENGTH)
+        return cursor_count(c, field, SUMMARY_ENTRY_SIZE);
+    return kind == SUMMARY_CUTOFF ? read_bounded(c, field, UINT32_MAX) : cursor_uleb(c, field);
+}
+
+void read_summary_with(struct decoder *d, struct cursor *c, summary_number_reader *read_number) {
     size_t count = SUMMARY_ENTRIES;
     for (size_t at = 0; at < count && cursor_ok(c); at++) {
-        const char *field = summary_field_name(at);
         struct place place = cursor_place(c, c->pos);
-        uint64_t value;
-        if (at == SUMMARY_CUTOFF_COUNT) {
-            value = cursor_count(c, field, SUMMARY_ENTRY_SIZE);
+        enum summary_number kind = summary_number_at(at);
+        uint64_t value = read_number(c, summary_field_name(at), kind);
+        if (kind == SUMMARY_LENGTH)
             count += SUMMARY_ENTRY_SIZE * (size_t)value;
-        } else if (at > SUMMARY_CUTOFF_COUNT && (at - SUMMARY_ENTRIES) % SUMMARY_ENTRY_SIZE == 0) {
-            value = read_bounded(c, field, UINT32_MAX);
-        } else {
-            value = cursor_uleb(c, field);
-        }
         (void)PUSH(d->memory, d->layout->summary, value);
         (void)PUSH(d->memory, d->summary_places, place);
     }
     if (!cursor_ok(c))
         d->summary_places.count = 0;
+}
+
+void read_summary(struct decoder *d, struct cursor *c) {
+    read_summary_with(d, c, summary_uleb);
 }
 
 static bool judge_cutoffs(struct decoder *d, const number_list *stored) {
