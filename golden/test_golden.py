@@ -13,6 +13,7 @@ PROFILES = [row for row in ROWS if row["format"] != "-"]
 # llvm-profdata's options in our words. We always write vtable counts.
 OPTIONS = {
     "merge": [], "-sample": [], "-text": [], "-binary": [], "-extbinary": [], "-extbinary-write-vtable-type-prof": [],
+    "-sample-profile-format-version=104": [],
     "-use-md5": ["--md5"], "-compress-all-sections": ["--compress"], "-gen-partial-profile": ["--partial"],
     "-split-layout": ["--split"], "-profile-isfs": ["--fs"],
     "-prof-sym-list=symbols.txt": ["--symbol-list", GOLDEN / "inputs" / "symbols.txt"],
@@ -44,7 +45,7 @@ class Golden(support.Case):
 
     def test_every_file_conforms_in_its_format(self):
         def check(row, path):
-            canonical = row["file"].startswith(("llvm-22/", "sprof42/"))
+            canonical = row["file"].startswith(("llvm-22/", "llvm-23/", "sprof42/"))
             report = self.ok(SPROF42, "check", "--format", row["format"], *["--strict"] * canonical, path)
             self.assertNotIn(b"warning", report)
         self.each(PROFILES, check)
@@ -60,7 +61,7 @@ class Golden(support.Case):
         def check(row, path):
             view = meaning.sections if "-compress" in row["arguments"] else bytes
             self.assertEqual(view(self.convert(path, row["format"], "--preserve")), view(path.read_bytes()))
-        self.each([row for row in PROFILES if row["format"] in ("raw102", "raw103", "ext103", "gcov2")], check)
+        self.each([row for row in PROFILES if row["format"] not in ("text", "compact", "gcov704")], check)
 
     def test_real_names_convert_back_to_the_input(self):
         def check(row, path):
@@ -71,26 +72,32 @@ class Golden(support.Case):
     def test_text_to_binary_to_text(self):
         for path in sorted(GOLDEN.glob("inputs/*.prof")):
             line_based = path.stem in ("example", "classic", "names", "summed", "fs")
-            for to in ["ext103"] + ["raw102", "raw103"] * line_based + ["gcov2"] * (path.stem in ("example", "summed")):
+            summed = path.stem in ("example", "summed")
+            for to in ["ext103", "ext104"] + ["raw102", "raw103"] * line_based + ["gcov1", "gcov2", "gcov3"] * summed:
                 with self.subTest(path.name, to=to):
                     self.assertEqual(self.convert("-", "text", stdin=self.convert(path, to)), path.read_bytes())
 
-    def test_we_write_what_llvm_22_wrote(self):
+    def test_we_write_what_llvm_22_and_23_wrote(self):
         def check(row, path):
             options = [option for word in row["arguments"].split() for option in OPTIONS[word]]
             ours, theirs = self.convert(source(row), row["format"], *options), path.read_bytes()
-            if row["format"] == "ext103" and ("--compress" in options or meaning.sections(theirs)[-1][2]):
+            if row["format"].startswith("ext") and ("--compress" in options or meaning.sections(theirs)[-1][2]):
                 ours, theirs = meaning.sections(ours), meaning.sections(theirs)
             self.assertEqual(ours, theirs)
-        self.each([row for row in PROFILES if row["file"].startswith("llvm-22/")], check)
+        self.each([row for row in PROFILES if row["file"].startswith(("llvm-22/", "llvm-23/"))], check)
 
     def test_we_show_what_llvm_22_showed(self):
         self.each([row for row in ROWS if row["format"] == "-"],
                   lambda row, path: self.assertEqual(self.ok(SPROF42, "show", source(row)), path.read_bytes()))
 
     def test_we_write_what_the_reference_wrote(self):
-        self.each([row for row in ROWS if row["writer"] == "sprof42"],
+        self.each([row for row in ROWS if row["writer"] == "sprof42" and "SEED" not in row["arguments"]],
                   lambda row, path: self.assertEqual(self.convert(source(row), row["format"]), path.read_bytes()))
+
+    def test_our_version_1_is_that_of_autofdo_without_its_working_set(self):
+        for stem in "example", "summed":
+            theirs = (GOLDEN / "autofdo" / f"{stem}.gcov1").read_bytes()
+            self.assertEqual((GOLDEN / "sprof42" / f"{stem}.gcov1").read_bytes(), theirs[:-128 * 12] + bytes(128 * 12))
 
 
 support.main()

@@ -144,7 +144,8 @@ static void print_flow_sensitive(uint32_t value, struct json *json) {
     if (!json) {
         printf("flow-sensitive: base %" PRIu32 ", passes", base);
         for (enum sprof42_fs_pass pass = SPROF42_FS_PASS1; pass <= SPROF42_FS_LAST; pass++)
-            printf(" %" PRIu32 "%s", sprof42_fs_field(value, pass), pass < SPROF42_FS_LAST ? "," : "\n");
+            printf(" %" PRIu32 "%s", sprof42_fs_field(value, pass),
+                   pass < SPROF42_FS_LAST ? "," : "\n");
         return;
     }
     print_ordinary((struct sprof42_ordinary){.base = base, .duplication = 1}, json);
@@ -187,8 +188,8 @@ static int encode(const struct request *request) {
     } else {
         allow_only(request, FOR | BASE | DUPLICATION | COPY, "encoding");
         fault = request->family == SPROF42_GCC
- ? sprof42_gcc_discriminator_encode(request->ordinary, request->release, &value)
- : sprof42_ordinary_encode(request->ordinary, &value);
+                    ? sprof42_gcc_discriminator_encode(request->ordinary, request->release, &value)
+                    : sprof42_ordinary_encode(request->ordinary, &value);
     }
     if (fault)
         return complain(EXIT_TROUBLE, "cannot encode: %s", fault);

@@ -5,8 +5,8 @@
 #include "formats/releases.h"
 #include "formats/shared/pass.h"
 
-#define PADDED_BY_AUTOFDO \
-    "padded strings, as AutoFDO 0.19 writes under any version; have it write version 1, and " \
+#define PADDED_BY_AUTOFDO                                                                          \
+    "padded strings, as AutoFDO 0.19 writes under any version; have it write version 1, and "      \
     "convert that with --to "
 
 /* Reports that the file is mislabelled, if it conforms in that layout. */

@@ -105,8 +105,7 @@ static bool encode_for_consumer(struct sprof42_profile *p, const struct format *
 }
 
 static struct shown advise_format(struct sprof42_profile *p, const struct format *refused,
-                                  uint32_t flags, const struct findings *f,
-                                  struct output *file) {
+                                  uint32_t flags, const struct findings *f, struct output *file) {
     struct sprof42_options options = options_quiet(&f->options);
     struct shown advice = {"; no format would do"};
     for (int lossy = 0; lossy < 2; lossy++) {
@@ -122,7 +121,8 @@ static struct shown advise_format(struct sprof42_profile *p, const struct format
                 continue;
             snprintf(advice.text, sizeof advice.text, "; %s would do%s%s", format->facts.name,
                      lossy ? ", with --lossy" : "",
-                     format == refused && flags & SPROF42_ENCODE_PRESERVE ? ", without --preserve" : "");
+                     format == refused && flags & SPROF42_ENCODE_PRESERVE ? ", without --preserve"
+                                                                          : "");
             return advice;
         }
     }

@@ -247,7 +247,9 @@ const char *sprof42_feature_name(uint32_t feature) {
                                         "partial",
                                         "preinlined",
                                         "totals",
-                                        "wide-discriminators", "files", "timestamps"};
+                                        "wide-discriminators",
+                                        "files",
+                                        "timestamps"};
     for (size_t i = 0; i < ARRAY_SIZE(names); i++)
         if (feature == 1U << i)
             return names[i];

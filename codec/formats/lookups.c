@@ -18,9 +18,9 @@ static bool name_contains(struct sprof42_name name, const char *part) {
 static bool is_looked_up(const struct sprof42_consumer *consumer, struct sprof42_name name) {
     if (!name.text || !memchr(name.text, '.', name.size))
         return true;
-    bool stays_whole = name_is_unique_linkage(name) ||
-                       (consumer->major >= SINCE_WHOLE_OUTLINED_NAMES &&
-                        name_contains(name, ".omp_outlined"));
+    bool stays_whole =
+        name_is_unique_linkage(name) ||
+        (consumer->major >= SINCE_WHOLE_OUTLINED_NAMES && name_contains(name, ".omp_outlined"));
     return stays_whole && !name_contains(name, ".llvm.") && !name_contains(name, ".part.");
 }
 

@@ -7,7 +7,8 @@
 
 #define LLVM(major)                                                                                \
     { "llvm-" #major, SPROF42_LLVM, major, 0 }
-#define GCC(major) { "gcc-" #major, SPROF42_GCC, major, 0 }
+#define GCC(major)                                                                                 \
+    { "gcc-" #major, SPROF42_GCC, major, 0 }
 
 /* A release that changes nothing needs only its row here. */
 static const struct sprof42_consumer consumers[] = {
@@ -109,11 +110,14 @@ static const struct trait_row {
      {.llvm = {50, NEWEST}, .gcc = {100, NEWEST}},
      "call targets in the GCC format"},
     {TRAIT_GCOV_STAMP, {.gcc = {100, NEWEST}}, "a stamp whose first byte is not 0"},
-    {TRAIT_GCOV_HIDDEN_NAME, {.llvm = {38, NEWEST}, .gcc = {160, NEWEST}},
+    {TRAIT_GCOV_HIDDEN_NAME,
+     {.llvm = {38, NEWEST}, .gcc = {160, NEWEST}},
      "names that are the same up to the first dot: the last in the table hides the others"},
-    {TRAIT_GCOV_HIDDEN_FILE, {.llvm = {0}},
+    {TRAIT_GCOV_HIDDEN_FILE,
+     {.llvm = {0}},
      "paths with the same base name: the last in the table hides the others"},
-    {TRAIT_GCOV_LOWERED_LINE, {.llvm = {38, NEWEST}, .gcc = {130, NEWEST}},
+    {TRAIT_GCOV_LOWERED_LINE,
+     {.llvm = {38, NEWEST}, .gcc = {130, NEWEST}},
      "a line whose last record is not its greatest: that record replaces the others"},
     {TRAIT_GCOV_HUGE_COUNT, {.llvm = {38, NEWEST}}, "a count of 2^60 or more, which it caps"},
 };
@@ -189,7 +193,8 @@ bool consumer_judge(const struct sprof42_consumer *consumer, const struct sprof4
         reads = false;
         if (f)
             report(f, RULE_PORT_FEATURE, NO_PLACE, "%s does not rightly read %s (%s)%s",
-                   consumer->name, row->phrase, show_readers(consumer->family, &row->read_by).text, advice);
+                   consumer->name, row->phrase, show_readers(consumer->family, &row->read_by).text,
+                   advice);
     }
     return reads;
 }

@@ -11,6 +11,7 @@ INTERNAL bool consumer_judge(const struct sprof42_consumer *consumer,
                              const struct sprof42_info *info, struct findings *f,
                              const char *advice);
 /* Bit `1 << trait` for each that the consumer misreads; 0 if it does not read the format at all. */
-INTERNAL uint64_t consumer_misreads(const struct sprof42_consumer *consumer, const struct format *format);
+INTERNAL uint64_t consumer_misreads(const struct sprof42_consumer *consumer,
+                                    const struct format *format);
 
 #endif

@@ -84,11 +84,11 @@ enum sprof42_feature {
     SPROF42_HASHED = 1 << 5,  /* names known only by their MD5 */
     SPROF42_FS = 1 << 6,      /* flow-sensitive discriminators */
     SPROF42_PARTIAL = 1 << 7,
-    SPROF42_PREINLINED = 1 << 8,          /* the flag, or attribute 0x2 anywhere */
-    SPROF42_TOTALS = 1 << 9,              /* totals other than the sum of records and inlinees */
+    SPROF42_PREINLINED = 1 << 8,           /* the flag, or attribute 0x2 anywhere */
+    SPROF42_TOTALS = 1 << 9,               /* totals other than the sum of records and inlinees */
     SPROF42_WIDE_DISCRIMINATORS = 1 << 10, /* above 65535 */
-    SPROF42_FILES = 1 << 11, /* the source files of names */
-    SPROF42_TIMESTAMPS = 1 << 12, /* when top-level functions first ran */
+    SPROF42_FILES = 1 << 11,               /* the source files of names */
+    SPROF42_TIMESTAMPS = 1 << 12,          /* when top-level functions first ran */
 };
 
 struct sprof42_format_facts {
@@ -415,7 +415,8 @@ SPROF42_API void sprof42_builder_target(struct sprof42_builder *builder, struct 
 /* For the open function or inlinee. A checksum at top level makes the profile probe-based. */
 SPROF42_API void sprof42_builder_metadata(struct sprof42_builder *builder, uint64_t checksum,
                                           uint32_t attributes);
-/* Gives a name its source file, before or after the name is used. The last call for a name holds. */
+/* Gives a name its source file, before or after the name is used. The last call for a name holds.
+ */
 SPROF42_API void sprof42_builder_file(struct sprof42_builder *builder, struct sprof42_name name,
                                       struct sprof42_name path);
 /* For the open top-level function. Of several, the smallest that is not 0 holds. */
@@ -488,7 +489,8 @@ enum sprof42_encode_flag {
     /* Keep the profile's order, unless it has repeats or was changed. A conforming file that is
      * encoded in its own format, with no other flag, also keeps its tables and sections. */
     SPROF42_ENCODE_PRESERVE = 1 << 0,
-    /* The rest are for SPROF42_FAMILY_EXT only. Names that were hashed stay hashed without a flag. */
+    /* The rest are for SPROF42_FAMILY_EXT only. Names that were hashed stay hashed without a flag.
+     */
     SPROF42_ENCODE_MD5 = 1 << 1,
     SPROF42_ENCODE_COMPRESS = 1 << 2,
     SPROF42_ENCODE_FS = 1 << 3,

@@ -145,10 +145,10 @@ const char *sprof42_ordinary_encode(struct sprof42_ordinary fields, uint32_t *ou
 struct sprof42_ordinary sprof42_gcc_discriminator_decode(uint32_t value, unsigned release) {
     if (release < GCC_SINCE_FIELDS)
         return (struct sprof42_ordinary){.base = value};
-    return (struct sprof42_ordinary){
-        .base = value & GCC_BASE_MASK,
-        .duplication = value >> GCC_DUPLICATION_SHIFT & GCC_DUPLICATION_MASK,
-        .copy = value >> GCC_COPY_SHIFT & GCC_COPY_MASK};
+    return (struct sprof42_ordinary){.base = value & GCC_BASE_MASK,
+                                     .duplication =
+                                         value >> GCC_DUPLICATION_SHIFT & GCC_DUPLICATION_MASK,
+                                     .copy = value >> GCC_COPY_SHIFT & GCC_COPY_MASK};
 }
 
 const char *sprof42_gcc_discriminator_encode(struct sprof42_ordinary fields, unsigned release,
@@ -161,7 +161,8 @@ const char *sprof42_gcc_discriminator_encode(struct sprof42_ordinary fields, uns
         return "the duplication factor must be from 0 to 127";
     if (fields.copy > GCC_COPY_MASK)
         return "the copy id must be from 0 to 2047";
-    *out = fields.base | fields.duplication << GCC_DUPLICATION_SHIFT | fields.copy << GCC_COPY_SHIFT;
+    *out =
+        fields.base | fields.duplication << GCC_DUPLICATION_SHIFT | fields.copy << GCC_COPY_SHIFT;
     return NULL;
 }
 

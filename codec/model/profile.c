@@ -8,7 +8,7 @@ struct sprof42_profile *profile_new(const struct sprof42_options *resolved) {
                                       .names.seed = resolved->hash_seed,
                                       .contexts.seed = resolved->hash_seed,
                                       .symbols.seed = resolved->hash_seed,
-.sources.paths.seed = resolved->hash_seed,
+                                      .sources.paths.seed = resolved->hash_seed,
                                       .merged.hashes.seed = resolved->hash_seed};
     return p;
 }
@@ -69,14 +69,16 @@ uint32_t instance_features(const struct sprof42_profile *p, uint32_t index, uint
 }
 
 static void mark_function_names(const struct sprof42_profile *p, const struct store *s,
-                                struct sprof42_function function, bool with_vtables, uint8_t *used) {
+                                struct sprof42_function function, bool with_vtables,
+                                uint8_t *used) {
     const struct sprof42_instance *root = &s->instances.at[function.instance];
     size_t count;
     const struct sprof42_frame *frames = sprof42_profile_frames(p, function.context, &count);
     for (size_t i = 0; i < count; i++)
         used[frames[i].name] = true;
     for (const struct sprof42_instance *body = root; body < root + root->extent; body++) {
-        uint32_t end = body->first_record + body->record_count + (with_vtables ? body->vtable_count : 0);
+        uint32_t end =
+            body->first_record + body->record_count + (with_vtables ? body->vtable_count : 0);
         used[body->name] = true;
         for (uint32_t r = body->first_record; r < end; r++)
             for (uint32_t t = 0; t < s->records.at[r].target_count; t++)
@@ -100,7 +102,8 @@ void add_to_name_totals(struct sprof42_profile *p, struct sprof42_function funct
 }
 
 uint32_t profile_features(const struct sprof42_profile *p) {
-    return p->declared | p->derived | sources_features(&p->sources) | (p->symbols.entries.count ? SPROF42_SYMBOLS : 0U);
+    return p->declared | p->derived | sources_features(&p->sources) |
+           (p->symbols.entries.count ? SPROF42_SYMBOLS : 0U);
 }
 
 struct sprof42_view sprof42_profile_view(const struct sprof42_profile *profile) {

@@ -153,7 +153,8 @@ void sprof42_builder_file(struct sprof42_builder *b, struct sprof42_name name,
         !public_name(b, name, &id))
         return;
     struct sprof42_profile *p = b->builder.profile;
-    sources_set_file(&p->memory, &p->sources, id, table_intern(&p->memory, &p->sources.paths, path));
+    sources_set_file(&p->memory, &p->sources, id,
+                     table_intern(&p->memory, &p->sources.paths, path));
 }
 
 void sprof42_builder_timestamp(struct sprof42_builder *b, uint64_t timestamp) {

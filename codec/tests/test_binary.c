@@ -79,8 +79,9 @@ static void an_unknown_version_is_named(void **state) {
         {RAW_MAGIC "64", 100, "FILE-VERSION@0x9", "raw binary version 100"},
         {COMPACT_MAGIC "66", 102, "FILE-VERSION@0x9", "compact binary version 102"},
         {EXT_MAGIC "69", 105, "FILE-VERSION@0x9", "expected 103 or 104: 105 is that of composite"},
-{COMPACT_MAGIC "68", 104, "FILE-VERSION@0x9", "compact binary version 104"},
-        {"'adcg' 04000000", 4, "FILE-VERSION@0x4", "version 4 is not supported, expected *704, 1, 2 or 3"},
+        {COMPACT_MAGIC "68", 104, "FILE-VERSION@0x9", "compact binary version 104"},
+        {"'adcg' 04000000", 4, "FILE-VERSION@0x4",
+         "version 4 is not supported, expected *704, 1, 2 or 3"},
         {"'adcg' 00310000", 0x3100, "FILE-VERSION@0x4", "version 12544"},
     };
     EACH (i, cases) {

@@ -13,14 +13,10 @@ static void only_measured_releases_are_known(void **state) {
         const char *name;
         enum sprof42_status status;
     } cases[] = {
-        {"llvm-3.7", SPROF42_UNSUPPORTED},
-        {"llvm-24", SPROF42_UNSUPPORTED},
-        {"gcc-9", SPROF42_UNSUPPORTED},
-{"gcc-17", SPROF42_UNSUPPORTED},
-        {"llvm-", SPROF42_MISUSE},
-        {"llvm-22x", SPROF42_MISUSE},
-        {"clang-22", SPROF42_MISUSE},
-        {"", SPROF42_MISUSE},
+        {"llvm-3.7", SPROF42_UNSUPPORTED}, {"llvm-24", SPROF42_UNSUPPORTED},
+        {"gcc-9", SPROF42_UNSUPPORTED},    {"gcc-17", SPROF42_UNSUPPORTED},
+        {"llvm-", SPROF42_MISUSE},         {"llvm-22x", SPROF42_MISUSE},
+        {"clang-22", SPROF42_MISUSE},      {"", SPROF42_MISUSE},
     };
     EACH (i, cases) {
         const struct sprof42_consumer *found;
@@ -45,9 +41,9 @@ static void a_file_is_read_by_a_range_of_releases(void **state) {
         {"102", EXAMPLE, SPROF42_RAW102, 0, "llvm-3.8", "llvm-3.8", "PORT-FORMAT"},
         {"103", EXAMPLE, SPROF42_RAW103, 0, "llvm-3.9", "llvm-23", "PORT-FORMAT"},
         {"GCC 1", EXAMPLE, SPROF42_GCOV1, 0, "gcc-10", "gcc-11", "PORT-FORMAT"},
-{"GCC 2", EXAMPLE, SPROF42_GCOV2, 0, "gcc-12", "gcc-15", "PORT-FORMAT"},
-{"GCC 3", EXAMPLE, SPROF42_GCOV3, 0, "gcc-16", "gcc-16", "PORT-FORMAT"},
-{"104", EXAMPLE, SPROF42_EXT104, 0, "llvm-23", "llvm-23", "PORT-FORMAT"},
+        {"GCC 2", EXAMPLE, SPROF42_GCOV2, 0, "gcc-12", "gcc-15", "PORT-FORMAT"},
+        {"GCC 3", EXAMPLE, SPROF42_GCOV3, 0, "gcc-16", "gcc-16", "PORT-FORMAT"},
+        {"104", EXAMPLE, SPROF42_EXT104, 0, "llvm-23", "llvm-23", "PORT-FORMAT"},
         {"extensible", EXAMPLE, SPROF42_EXT103, 0, "llvm-14", "llvm-23", "PORT-"},
         {"two inlinees at a location", "f:9:0\n 1: a:1\n 1: b:2\n", SPROF42_TEXT, 0, "llvm-5",
          "llvm-23", "PORT-"},

@@ -122,7 +122,8 @@ static void options_of_another_size_are_understood(void **state) {
 static void tables_can_be_walked_and_searched(void **state) {
     (void)state;
     static const char *const formats[] = {"unknown", "text",   "raw101",  "raw102", "raw103",
-                                          "compact", "ext103", "gcov704", "gcov1",  "gcov2", "ext104", "gcov3", "raw104"};
+                                          "compact", "ext103", "gcov704", "gcov1",  "gcov2",
+                                          "ext104",  "gcov3",  "raw104"};
     EACH (i, formats) {
         expect_text("format", sprof42_format_facts((enum sprof42_format)i)->name, formats[i]);
         expect_number(formats[i], sprof42_format_find(formats[i]), i);

@@ -1,14 +1,14 @@
 """Generated profiles, converted by sprof42 and by llvm-profdata 22, must give the same bytes."""
 import os
 import re
-import struct
 import subprocess
 import tempfile
-import zlib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Dict, Iterator, List, NamedTuple, Optional, Set, Tuple
+from typing import Dict, List, Optional, Set
+
+from peers.meaning import Section, stored_sections, uleb
 
 ROUTES = [("text", "text"), ("raw103", "text"), ("raw103", "raw103"), ("text", "ext103"), ("ext103", "ext103")]
 LLVM_FORMAT = {"text": "-text", "raw103": "-binary", "ext103": "-extbinary"}
@@ -22,36 +22,8 @@ LAYOUTS = [("--md5", "-use-md5", NAMES, HASHED), ("--compress", "-compress-all-s
            ("--partial", "-gen-partial-profile", SUMMARY, PARTIAL), ("--split", "-split-layout", 32, FLAT)]
 
 
-class Section(NamedTuple):
-    kind: int
-    flags: int
-    rank: int  # of its bytes in the file
-    payload: bytes
-
-
-def uleb(data: bytes, at: int) -> Tuple[int, int]:
-    value = shift = 0
-    while True:
-        value |= (data[at] & 0x7f) << shift
-        at, shift = at + 1, shift + 7
-        if data[at - 1] < 0x80:
-            return value, at
-
-
-def sections(file: bytes) -> Iterator[Section]:
-    entries = list(struct.iter_unpack("<4Q", file[18:18 + 32 * struct.unpack_from("<Q", file, 10)[0]]))
-    bounds = sorted({entry[2] for entry in entries})
-    if sum(entry[3] for entry in entries) != len(file) - 18 - 32 * len(entries):
-        raise ValueError("the sections do not fill the file")
-    for kind, flags, offset, size in entries:
-        payload = file[offset:offset + size]
-        if payload and flags & COMPRESSED:
-            payload = zlib.decompress(payload[uleb(payload, uleb(payload, 0)[1])[1]:])
-        yield Section(kind, flags, bounds.index(offset), payload)
-
-
 def flags_of(file: bytes) -> Dict[int, int]:
-    return {section.kind: section.flags for section in sections(file)}
+    return {section.kind: section.flags for section in stored_sections(file)}
 
 
 def sort_metadata(section: Section, nested: bool) -> Section:
@@ -76,7 +48,7 @@ def comparable(file: bytes, form: str) -> object:
     if form != "ext103":
         return file
     nested = not flags_of(file)[SUMMARY] & CONTEXTS
-    return file[:18], [sort_metadata(s, nested) if s.kind == METADATA else s for s in sections(file)]
+    return file[:18], [sort_metadata(s, nested) if s.kind == METADATA else s for s in stored_sections(file)]
 
 
 def repeats_vtables(text: bytes) -> bool:

@@ -1,6 +1,7 @@
 """What the tests with a compiler share: a profile for route.c, and a reader of LLVM's IR."""
 import json
 import re
+from pathlib import Path
 from typing import Any
 
 import support
@@ -35,15 +36,19 @@ def numbers(ir: str, instruction: str) -> list[int]:
 
 
 class Case(peer.Case):
-    def ir(self, clang: str, *options: Word) -> str:
-        done = support.run(peer.need(clang), "-O2", "-gline-tables-only", "-fno-discard-value-names",
-                           "-fno-unique-internal-linkage-names", "-S", "-emit-llvm", SOURCE, "-o", "-", *options)
+    release: int  # of clang
+
+    def ir(self, *options: Word, source: Path = SOURCE) -> str:
+        done = support.run(peer.compiler(f"clang-{self.release}"), "-O2", "-gline-tables-only", "-S", "-emit-llvm",
+                           "-fno-discard-value-names", "-fno-unique-internal-linkage-names", source, "-o", "-",
+                           *options)
         self.assertEqual((done.returncode, done.stderr), (0, b""))
         return done.stdout.decode()
 
-    def call_probes(self, release: int) -> list[tuple[int, int]]:
+    def call_probes(self) -> list[tuple[int, int]]:
         """Index and type of the calls of `route`, from the discriminators that this clang emits."""
-        ir = self.ir(f"clang-{release}", "-fpseudo-probe-for-profiling", "-fno-inline")
+        release = self.release
+        ir = self.ir("-fpseudo-probe-for-profiling", "-fno-inline")
         ir = re.sub(r"(?ms)^define internal.*?^}", "", ir)
         probes = []
         for call in r"= .*call .*@work\(", r"= .*call .*@rare\(", r"= .*call .*%next\(", r"= .*call .*@mix\(":

@@ -4,8 +4,7 @@ import re
 import struct
 import zlib
 from dataclasses import dataclass, field
-
-GCOV_704 = 0x3430372a
+from typing import NamedTuple
 
 Location = tuple[int, int]
 
@@ -101,42 +100,30 @@ def uleb(data: bytes, start: int = 0) -> tuple[int, int]:
     return sum((byte & 0x7f) << 7 * i for i, byte in enumerate(data[start:end + 1])), end + 1
 
 
-def sections(data: bytes) -> list[tuple[int, int, bytes]]:
-    """Type, flags and inflated payload of each table entry of an extensible file.
+class Section(NamedTuple):
+    kind: int
+    flags: int
+    rank: int  # of its bytes in the file
+    payload: bytes
 
-    LLVM writes metadata entries in hash order, so the bytes of that section come sorted.
-    """
-    found = []
+
+def stored_sections(data: bytes) -> list[Section]:
+    """The entries of an extensible file's section table, each with its inflated payload."""
     count, = struct.unpack_from("<Q", data, 10)
-    for kind, flags, offset, size in struct.iter_unpack("<4Q", data[18:18 + 32 * count]):
+    entries = list(struct.iter_unpack("<4Q", data[18:18 + 32 * count]))
+    if sum(size for _, _, _, size in entries) != len(data) - 18 - 32 * count:
+        raise ValueError("the sections do not fill the file")
+    offsets = sorted({offset for _, _, offset, _ in entries})
+    found = []
+    for kind, flags, offset, size in entries:
         payload = data[offset:offset + size]
         if flags & 1 and payload:
             payload = zlib.decompress(payload[uleb(payload, uleb(payload)[1])[1]:])
-        found.append((kind, flags, bytes(sorted(payload)) if kind == 5 else payload))
+        found.append(Section(kind, flags, offsets.index(offset), payload))
     return found
 
 
-def gcov_seed(profile: Profile, version: int) -> bytes:
-    """The profile with padded strings, for AutoFDO's tools to rewrite: they read no text.
-
-    Names are in order of use and the length words are 0, so that what comes back is their work.
-    """
-    names = {b"": 0}
-
-    def index(name: bytes) -> int:
-        return names.setdefault(name, len(names))
-
-    def instance(name: bytes, body: Body) -> bytes:
-        out = struct.pack("<III", index(name), len(body.records), len(body.inlinees))
-        for (line, discriminator), (count, targets) in body.records.items():
-            out += struct.pack("<HHIQ", discriminator, line, len(targets), count)
-            out += b"".join(struct.pack("<IQQ", 7, index(target), calls) for target, calls in targets.items())
-        for ((line, discriminator), callee), inlinee in body.inlinees.items():
-            out += struct.pack("<HH", discriminator, line) + instance(callee, inlinee)
-        return out
-
-    functions = b"".join(struct.pack("<Q", body.head) + instance(name, body) for name, body in profile.items())
-    strings = b"".join(struct.pack("<I", len(name) // 4 + 1) + name + bytes(4 - len(name) % 4) for name in names)
-    return (b"adcg" + struct.pack("<IIIII", version, 0, 0xaa000000, 0, len(names)) + strings
-            + struct.pack("<III", 0xac000000, 0, len(profile)) + functions
-            + struct.pack("<IIIII", 0xae000000, 0, 0, 0xaf000000, 0) + bytes(128 * 12))
+def sections(data: bytes) -> list[tuple[int, int, bytes]]:
+    """Type, flags and payload of each section. LLVM writes metadata in hash order, so those bytes come sorted."""
+    return [(kind, flags, bytes(sorted(payload)) if kind == 5 else payload)
+            for kind, flags, _, payload in stored_sections(data)]

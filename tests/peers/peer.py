@@ -1,4 +1,6 @@
 """What the tests against other programs share."""
+import functools
+import os
 import shutil
 import unittest
 from collections.abc import Iterator
@@ -18,6 +20,27 @@ def need(program: str) -> str:
     if not path:
         raise unittest.SkipTest(f"{program} is not installed")
     return path
+
+
+@functools.cache
+def compiler(name: str) -> str:
+    """The path of a compiler such as "gcc-16": the system's, or else that of ci/compiler-release. Skips without."""
+    found = shutil.which(name) or support.run(support.ROOT / "ci" / "compiler-release", "--no-install",
+                                              name).stdout.decode().strip()
+    if not found:
+        raise unittest.SkipTest(f"{name} is not installed; ci/packages.txt or ci/compiler-release has it")
+    return found
+
+
+@functools.cache
+def profdata_23() -> Path:
+    """Builds the stand-in for llvm-profdata 23, against the library that clang 23 came with."""
+    library = Path(compiler("clang-23")).resolve().parent.parent / "lib" / "libLLVM.so.23.1"
+    program = support.BUILD / "test-bin" / "profdata_23"
+    program.parent.mkdir(parents=True, exist_ok=True)
+    fresh = program.with_suffix(f".{os.getpid()}")
+    support.run("cc", HERE / "profdata_23.c", library, f"-Wl,-rpath,{library.parent}", "-o", fresh).check_returncode()
+    return fresh.replace(program)
 
 
 class Case(support.Case):

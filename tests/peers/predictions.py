@@ -20,16 +20,17 @@ from pathlib import Path
 from typing import Optional, Union
 
 import support
-from peers import meaning, releases
+from peers import gcc, meaning, releases
 from peers.releases import Reading, Witness
 
-Consumer = Union[releases.Llvm, releases.Gcc]
+Consumer = Union[releases.Llvm, gcc.Gcc]
 VECTORS = support.ROOT / "conformance" / "vectors"
 GOLDEN = support.ROOT / "golden"
 CONFORMING = ("valid", "informative", "non-canonical", "suspicious")
 FILES_OF_A_REFUSED_FORMAT = 5
 EXAMPLES = {"text": "inputs/example.prof", "raw102": "llvm-3.8/example.raw102", "raw103": "llvm-22/example.raw103",
-            "ext103": "llvm-10/example.ext103", "gcov2": "sprof42/example.gcov2"}
+            "ext103": "llvm-10/example.ext103", "ext104": "llvm-23/example.ext104",
+            "gcov1": "autofdo/example.gcov1", "gcov2": "sprof42/example.gcov2", "gcov3": "sprof42/example.gcov3"}
 # Suffixes after a dot are stripped before matching, which is no matter of reading.
 PLAIN_NAME = re.compile(rb"[A-Za-z_]\w*")
 
@@ -117,14 +118,16 @@ class Trial:
         samples = {(reading.format, reading.features, bool(reading.shown), bool(reading.witnesses)): reading.path
                    for reading in readings}.values()
         faults = self.pool.map(lambda reading: consumer.fault(reading, self.compiler and (
-            reading.format in ("ext103", "compact") or reading.path in samples)), readings)
+            reading.format in ("ext103", "ext104", "compact") or reading.path in samples)), readings)
         self.known.update(((consumer.name, reading.path), fault) for reading, fault in zip(readings, faults))
         return [self.known[consumer.name, path] for path in paths]
 
     def check(self, consumer: Consumer, tally: Counter[str]) -> list[str]:
         failures, predictions = [], self.objections(consumer)
         for (path, objections), fault in zip(predictions.items(), self.faults(consumer, list(predictions))):
-            if bool(fault) == bool(objections):
+            if not fault and not objections and not consumer.compares(self.reading(path)):
+                tally["accepted, with no count to compare"] += 1
+            elif bool(fault) == bool(objections):
                 tally["right no" if fault else "right yes"] += 1
             elif fault:
                 failures.append(f"{consumer.name}: wrong yes for {path}: {fault}")
@@ -149,7 +152,15 @@ class Trial:
 
 
 def consumer_named(name: str) -> Consumer:
-    return releases.Gcc() if name == "gcc-12" else releases.Llvm(name.removeprefix("llvm-"))
+    return gcc.Gcc(name) if name.startswith("gcc-") else releases.Llvm(name.removeprefix("llvm-"))
+
+
+def all_consumers() -> list[str]:
+    def listed(script: str) -> list[str]:
+        return support.run(support.ROOT / "ci" / script, "--list").stdout.decode().split()
+
+    return ([f"llvm-{release}" for release in listed("llvm-release")]
+            + [name.replace("clang", "llvm") for name in listed("compiler-release")])
 
 
 def quick_failures(name: str, scratch: Path, stride: int = 1) -> list[str]:
@@ -166,11 +177,10 @@ def main() -> int:
     parser.add_argument("--for", dest="consumers", action="append", metavar="CONSUMER")
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
     arguments = parser.parse_args()
-    known = support.run(support.ROOT / "ci" / "llvm-release", "--list").stdout.decode().split()
     failed = False
     with tempfile.TemporaryDirectory() as scratch:
         trial = Trial(arguments.files or own_files(), Path(scratch), compiler=True)
-        for name in arguments.consumers or [*(f"llvm-{release}" for release in known), "gcc-12"]:
+        for name in arguments.consumers or all_consumers():
             consumer, tally = consumer_named(name), Counter[str]()
             failures = trial.check(consumer, tally) + trial.convert(consumer, tally)
             print(*failures, f"{name}: {len(trial.files)} files, {len(failures)} failures, {dict(tally)}",

@@ -1,7 +1,6 @@
-"""Asks a real release whether it reads a file as the reference does."""
+"""Asks a real LLVM release whether it reads a file as the reference does."""
 import re
 import subprocess
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
@@ -13,7 +12,6 @@ from support import Word
 SYMBOL_LIST = b"======== Dump profile symbol list ========\n"
 # How `show -show-sec-info-only` names the flags that change what the compiler does.
 FLAG_WORDS = {"partial": rb"partial", "fs": rb"fs-discriminator", "preinlined": rb"preInlined|context-nested"}
-GCC_LINES = 200
 
 
 @dataclass(frozen=True)
@@ -79,10 +77,22 @@ def module(witnesses: list[Witness], release: str, probes: bool) -> bytes:
 class Llvm:
     def __init__(self, release: str) -> None:
         self.name, self.release = f"llvm-{release}", release
-        self.tool = Path(support.llvm_profdata(release))
+        self.tool = peer.profdata_23() if release == "23" else Path(support.llvm_profdata(release))
+
+    def loader(self, profile: Path) -> list[Word]:
+        """A command that applies the profile to the IR on its standard input. Release 23 has a clang, but no opt."""
+        if self.release == "23":
+            return [peer.compiler("clang-23"), "-O1", "-S", "-emit-llvm", f"-fprofile-sample-use={profile}",
+                    "-xir", "-", "-o", "-"]
+        return [self.tool.with_name("opt"), "-S", f"-sample-profile-file={profile}",
+                "-passes=sample-profile" if float(self.release) >= 13 else "-sample-profile"]
+
+    def compares(self, ours: Reading) -> bool:
+        """llvm-profdata prints the whole profile, so there is always something to compare."""
+        return True
 
     def fault(self, ours: Reading, compiler: bool) -> str:
-        """How it departs from the reference, or "" if it does not. `opt` runs the compiler's loader."""
+        """How it departs from the reference, or "" if it does not."""
         return self.profdata_fault(ours) or (self.compiler_fault(ours) if compiler else "")
 
     def profdata_fault(self, ours: Reading) -> str:
@@ -97,7 +107,7 @@ class Llvm:
             text = attempt(self.tool, "merge", "-sample", "-text", ours.path, "-o", "-") or b""
             if sorted(int(n) for n in re.findall(rb"(?m)^ +!Attributes: ([1-9]\d*)$", text)) != [*ours.attributes]:
                 return "llvm-profdata loses attributes"
-        flags = [flag for flag in FLAG_WORDS if flag in ours.features and ours.format == "ext103"]
+        flags = [flag for flag in FLAG_WORDS if flag in ours.features and ours.format.startswith("ext")]
         if self.release == "13" and any(attributes & 2 for attributes in ours.attributes):
             flags = [flag for flag in flags if flag != "preinlined"]  # it goes by the attributes alone
         if flags:
@@ -107,9 +117,7 @@ class Llvm:
         return ""
 
     def compiler_fault(self, ours: Reading) -> str:
-        loader = "-passes=sample-profile" if float(self.release) >= 13 else "-sample-profile"
-        ir = attempt(self.tool.with_name("opt"), "-S", loader, f"-sample-profile-file={ours.path}",
-                     stdin=module(ours.witnesses, self.release, "probes" in ours.features))
+        ir = attempt(*self.loader(ours.path), stdin=module(ours.witnesses, self.release, "probes" in ours.features))
         if ir is None:
             return "the compiler fails"
         counts = dict(re.findall(rb'(?m)^(!\d+) = !{!"function_entry_count", i64 (-?\d+)', ir))
@@ -118,26 +126,4 @@ class Llvm:
             count = int(counts.get(nodes.get(witness.name), -1))
             if count not in (witness.entry_counts or range(1, 2**63)):
                 return f"the compiler gives {witness.name.decode()} the entry count {count}"
-        return ""
-
-
-class Gcc:
-    """It has no tool that prints a profile, so only what the compiler applies can be seen."""
-    name = "gcc-12"
-
-    def __init__(self) -> None:
-        self.tool = peer.need(self.name)
-
-    def fault(self, ours: Reading, compiler: bool) -> str:
-        witnesses = [witness for witness in ours.witnesses if witness.line < GCC_LINES]
-        source = b"void sink(void);\n" + b"".join(
-            b"void %s(void) {%ssink(); }\n" % (witness.name, b"\n" * witness.line) for witness in witnesses)
-        with tempfile.NamedTemporaryFile() as dump:
-            if attempt(self.tool, "-O2", "-g", "-w", "-fno-builtin", "-fno-ipa-icf", f"-fauto-profile={ours.path}",
-                       f"-fdump-tree-optimized={dump.name}", "-S", "-xc", "-", "-o", "-", stdin=source) is None:
-                return "the compiler fails"
-            counts = dict(re.findall(rb"(?s);; Function (\w+) .*?<bb 2> \[(.*?)\]", Path(dump.name).read_bytes()))
-        for witness in witnesses:
-            if counts.get(witness.name) not in [b"count: %d" % count for count in witness.entry_counts or ()]:
-                return f"the compiler gives {witness.name.decode()} {counts.get(witness.name)!r}"
         return ""

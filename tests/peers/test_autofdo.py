@@ -3,7 +3,7 @@ import re
 import struct
 
 import support
-from peers import meaning, peer
+from peers import gcovfile, meaning, peer
 from support import SPROF42
 
 
@@ -21,7 +21,9 @@ def exact_strings(padded):
 
 class Autofdo(peer.Case):
     def merged(self, source, version):
-        seed = self.put("seed.afdo", meaning.gcov_seed(meaning.parse(source.read_bytes()), version))
+        """AutoFDO 0.19 reads no text, and expects padded strings under any version."""
+        padded = gcovfile.write(meaning.parse(source.read_bytes()), 1)
+        seed = self.put("seed.afdo", padded[:4] + struct.pack("<I", version) + padded[8:])
         out = self.tmp / f"merged-{version}.afdo"
         self.ok(peer.need("profile_merger"), f"--gcov_version={version}", "--sample_threshold_frac=0",
                 f"--output_file={out}", seed)
@@ -35,7 +37,7 @@ class Autofdo(peer.Case):
 
     def test_we_read_what_it_writes(self):
         for source in self.sources():
-            for name, version in ("gcov704", meaning.GCOV_704), ("gcov1", 1):
+            for name, version in ("gcov704", gcovfile.VERSION_704), ("gcov1", 1):
                 with self.subTest(source.name, format=name):
                     theirs = self.merged(source, version)
                     self.ok(SPROF42, "check", "--strict", "--format", name, theirs)
@@ -44,7 +46,7 @@ class Autofdo(peer.Case):
     def test_llvm_22_reads_704_as_we_do(self):
         for source in self.sources():
             with self.subTest(source.name):
-                theirs = self.merged(source, meaning.GCOV_704)
+                theirs = self.merged(source, gcovfile.VERSION_704)
                 self.assertEqual(self.ok(SPROF42, "show", theirs),
                                  self.ok(support.llvm_profdata("22"), "show", "-sample", theirs))
 

@@ -4,14 +4,16 @@ from peers import compilers
 
 
 class Clang14(compilers.Case):
+    release = 14
+
     def test_calls_are_numbered_after_all_four_blocks(self):
-        self.assertEqual(self.call_probes(14), [(5, 2), (6, 2), (7, 1), (8, 2)])
+        self.assertEqual(self.call_probes(), [(5, 2), (6, 2), (7, 1), (8, 2)])
 
     def test_line_based(self):
         for to in "text", "raw103", "ext103":
             with self.subTest(to):
                 profile = self.ours(self.put("route.prof", compilers.LINES), to, "--for", "llvm-14")
-                ir = self.ir("clang-14", f"-fprofile-sample-use={profile}")
+                ir = self.ir(f"-fprofile-sample-use={profile}")
                 # This release adds 1 to the entry count and to each weight.
                 self.assertEqual(compilers.numbers(ir, r"define .*@route\("), [1001])
                 self.assertEqual(compilers.numbers(ir, r"br i1 %cmp,"), [901, 101])

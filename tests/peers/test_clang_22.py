@@ -1,81 +1,10 @@
-"""The compiler as a second oracle: it loads functions through tables that llvm-profdata never reads."""
-import re
-
+"""clang 22 applies what `convert --for llvm-22` writes."""
 import support
-from peers import compilers, meaning, peer
-from peers.compilers import numbers
-
-PROBE = "-fpseudo-probe-for-profiling"
-EXTENSIBLE = [[], ["--md5"], ["--compress"], ["--partial"], ["--symbol-list", peer.INPUTS / "symbols.txt"],
-              ["--md5", "--compress"]]
-
-# Probes 1, 2, 4 and 6 of `route` are its blocks, and 3, 5, 7 and 8 its calls.
-ROUTE = """\
- 1: 1000
- 2: 900
- 3: 900 work:900
- 4: 100
- 5: 100 rare:100
- 6: 1000
- 7: 1000 work:700 rare:300
-"""
-MIX = " 1: 1000\n 2: 250\n 3: 250 work:250\n 4: 750\n 5: 750 rare:750\n 6: 1000\n !CFGChecksum: {mix}\n"
-PROBES = ("route:9000:1000\n" + ROUTE + " 8: mix:4000\n" + MIX.replace("\n ", "\n  ").replace(" 1:", "  1:", 1)
-          + " !CFGChecksum: {route}\n")
-CONTEXTS = ("[route]:6000:1000\n" + ROUTE + " 8: 1000 mix:1000\n !CFGChecksum: {route}\n"
-            + "[route:8 @ mix]:4000:1000\n" + MIX + " !Attributes: 2\n")
-# Functions that the program lacks come first, so that a wrong offset table would show.
-OTHERS = "{}other{}:900000:5\n 1: 300\n"
+from peers import test_clang_cases
 
 
-class Clang22(compilers.Case):
-    def assert_applied(self, profile, *options):
-        ir = self.ir("clang-22", f"-fprofile-sample-use={profile}", *options)
-        self.assertEqual(numbers(ir, r"define .*@route\("), [1000])
-        self.assertEqual(numbers(ir, r"br i1 %cmp,"), [900, 100])
-        self.assertEqual(numbers(ir, r"br i1 %tobool"), [750, 250])
-        self.assertEqual(numbers(ir, r"call .*%next\("),
-                         [0, 1000, meaning.md5(b"work"), 700, meaning.md5(b"rare"), 300])
-
-    def checksums(self):
-        found = re.findall(r'= !{i64 -?\d+, i64 (\d+), !"(\w+)"}', self.ir("clang-22", PROBE))
-        return {name: checksum for checksum, name in found}
-
-    def assert_each_applied(self, text, outputs, *options):
-        source = self.put("route.prof", text)
-        for to, flags in outputs:
-            with self.subTest(to, flags=flags):
-                self.assert_applied(self.ours(source, to, "--for", "llvm-22", *flags), *options)
-
-    def test_no_counts_appear_without_a_profile(self):
-        self.assertNotIn("!prof", self.ir("clang-22"))
-
-    def test_line_based(self):
-        outputs = [("text", []), ("raw103", []), ("ext103", ["--split"]), *(("ext103", flags) for flags in EXTENSIBLE)]
-        self.assert_each_applied(OTHERS.format("", "").encode() + compilers.LINES, outputs)
-
-    def test_probe_based(self):
-        text = OTHERS.format("", "") + " !CFGChecksum: 1\n" + PROBES.format(**self.checksums())
-        outputs = [("text", []), ("ext103", ["--split"]), *(("ext103", flags) for flags in EXTENSIBLE)]
-        self.assert_each_applied(text.encode(), outputs, PROBE)
-
-    def test_probe_based_with_contexts(self):
-        text = OTHERS.format("[", "]") + " !CFGChecksum: 1\n" + CONTEXTS.format(**self.checksums())
-        self.assert_each_applied(text.encode(), [("text", []), *(("ext103", flags) for flags in EXTENSIBLE)], PROBE)
-
-    def test_unique_names_need_their_flag(self):
-        unique = "-funique-internal-linkage-names", "-fno-inline"
-        name, = set(re.findall(r"@(\w+\.__uniq\.\d+)", self.ir("clang-22", *unique)))
-        flagged = self.ours(self.put("mix.prof", f"{name}:1000:1000\n 1: 1000\n".encode()), "ext103")
-        data = bytearray(flagged.read_bytes())
-        data[18 + 32 + 12] = 0  # the high half of the name table's flags
-        for profile, applied in (flagged, True), (self.put("unflagged", data), False):
-            ir = self.ir("clang-22", *unique, f"-fprofile-sample-use={profile}")
-            self.assertEqual('"function_entry_count", i64 1000' in ir, applied)
-            self.assertEqual(support.sprof42("check", "--for", "llvm-22", profile).returncode == 0, applied)
-
-    def test_calls_are_numbered_among_their_blocks(self):
-        self.assertEqual(self.call_probes(22), [(3, 2), (5, 2), (7, 1), (8, 2)])
+class Clang22(test_clang_cases.Cases):
+    release = 22
 
 
 support.main()

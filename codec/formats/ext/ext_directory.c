@@ -6,14 +6,16 @@ static void report_unknown_type(struct ext_reader *r, uint32_t entry, uint64_t t
     const char *meaning = section_announced(type, 0);
     if (meaning)
         report(&r->d->findings, RULE_SECTION_TYPE, place,
-               "section type %" PRIu64 " is that of %s, which comes after LLVM 23 and is not supported",
+               "section type %" PRIu64
+               " is that of %s, which comes after LLVM 23 and is not supported",
                type, meaning);
     else
         report(&r->d->findings, RULE_SECTION_TYPE, place,
                "section type %" PRIu64 " is unknown, expected " KNOWN_SECTION_TYPES, type);
 }
 
-static void report_unknown_flags(struct ext_reader *r, uint32_t entry, uint64_t type, uint64_t flags) {
+static void report_unknown_flags(struct ext_reader *r, uint32_t entry, uint64_t type,
+                                 uint64_t flags) {
     struct place place = entry_place(r, entry, ENTRY_FLAGS);
     const char *meaning = section_announced(type, flags);
     if (meaning)

@@ -17,8 +17,8 @@ static void add_up_again(struct encoder *e) {
 /* The strings that look alike once cut form a group, which goes by the position of its last member.
  * A group is `broken` if the consumer needs one of the members that it cannot find. */
 struct groups {
-    id_list members; /* ids, in the order in which they will be written */
-    id_list hiders;  /* by position: the group */
+    id_list members;  /* ids, in the order in which they will be written */
+    id_list hiders;   /* by position: the group */
     byte_list needed; /* by id */
     byte_list broken; /* by group */
 };

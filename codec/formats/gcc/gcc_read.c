@@ -102,7 +102,8 @@ static void gcc_read_function(struct decoder *d, struct cursor *c, keyed_list *s
     struct sprof42_profile *p = d->profile;
     struct item function = cursor_item(c);
     builder_begin(&d->builder, NONE, gcc_samples(d, c, "head"));
-    uint64_t timestamp = format_holds(d->format, SPROF42_TIMESTAMPS) ? cursor_u64(c, "timestamp") : 0;
+    uint64_t timestamp =
+        format_holds(d->format, SPROF42_TIMESTAMPS) ? cursor_u64(c, "timestamp") : 0;
     size_t inlinees = gcc_open_body(d, c, (struct sprof42_location){0, 0}, function.place);
     read_inlinees(d, c, inlinees, gcc_open_inlinee, NULL);
     bool whole = cursor_item_whole(c, function);

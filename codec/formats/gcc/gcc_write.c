@@ -93,7 +93,8 @@ static void gcc_write_summary(const struct encoder *e, struct output *o) {
         output_fixed(o, summary->at[at], summary_number_at(at) == SUMMARY_CUTOFF ? 4 : 8);
 }
 
-static void gcc_write_string(const struct encoder *e, struct output *o, struct sprof42_name string) {
+static void gcc_write_string(const struct encoder *e, struct output *o,
+                             struct sprof42_name string) {
     bool padded = e->format->padded_strings;
     gcc_word(o, padded ? gcc_name_words(string.size) : string.size + 1);
     output_string(o, string);

@@ -46,9 +46,9 @@ struct decoder {
     struct tally tally;
     VECTOR(struct place) summary_places; /* one for each number of the stored summary */
     id_list inlinees_left;               /* for each open body but the innermost */
-    number_list name_totals; /* with a consumer: see add_to_name_totals() */
-    byte_list hidden_names; /* by index, in the GCC format: why GCC would not find that entry */
-    VECTOR(byte_list) inflated;          /* names may point into these */
+    number_list name_totals;             /* with a consumer: see add_to_name_totals() */
+    byte_list hidden_names;     /* by index, in the GCC format: why GCC would not find that entry */
+    VECTOR(byte_list) inflated; /* names may point into these */
 };
 
 /* Judges the function that the builder has closed, then keeps or drops it. One that is not `whole`

@@ -14,7 +14,7 @@ struct encoder {
     const struct format *format;
     uint32_t flags;    /* enum sprof42_encode_flag */
     uint32_t features; /* of the profile */
-    uint64_t misread; /* bit `1 << trait` for those that a writer should mend for the consumer */
+    uint64_t misread;  /* bit `1 << trait` for those that a writer should mend for the consumer */
 
     const struct layout *layout;
     id_list name_indices, context_indices; /* by id: the place in the layout's table */

@@ -34,8 +34,8 @@ struct layout {
     uint32_t stamp, names_length, functions_length;
     id_list paths;        /* the table of paths, in its order */
     id_list file_indices; /* for each entry of `names`: its place in `paths`, as stored */
-    id_list references; /* every name index in file order, since the table may repeat a name */
-    byte_list trailer;  /* the modules and the working set */
+    id_list references;   /* every name index in file order, since the table may repeat a name */
+    byte_list trailer;    /* the modules and the working set */
 };
 
 /* Frees what the layout holds. */
