@@ -11,4 +11,7 @@ if(SPROF42_TESTS)
   set_target_properties(converter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 
   sprof42_python_test(runner-compat ../tests/test_compat.py)
+  sprof42_python_test(runner-compat-gate ../tests/test_compat_gate.py)
+  sprof42_python_test(runner-compat-stored ../tests/test_compat_stored.py)
+  sprof42_python_test(runner-compat-changes ../tests/test_compat_changes.py slow)
 endif()

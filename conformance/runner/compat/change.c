@@ -16,6 +16,7 @@ static void change_start(const struct run *run, struct input in, struct verdict 
     const struct settings *settings = run->settings;
     *change = (struct change){
         .levels = gate->levels ? gate->levels : ALL_LEVELS,
+        .old_format = run->written,
         .old = side_of(&settings->limits, &gate->old, &gate->old_decoder),
         .new = side_of(&settings->limits, &settings->subject, &gate->new_decoder),
         .verdict = verdict,
@@ -120,9 +121,8 @@ static enum outcome former_outcome(const struct change *change) {
     if (verdict->obscured & change->levels & 1U << ASPECT_MEANING)
         return OUTCOME_MEANING;
     uint32_t levels = verdict->broken & change->levels;
-    /* It took a crossing for good if the reader kept what the writer's output means. */
-    if (verdict->broken >> ASPECT_MEANING & 1 && !(levels >> ASPECT_MEANING & 1))
-        levels &= ~(uint32_t)READING_LEVELS;
+    if (verdict->broken >> ASPECT_UNJUDGED & 1)
+        levels &= 1U << ASPECT_BYTES; /* only that entry pins the output */
     return levels ? verdict->faults[gravest_of(levels)].outcome : OUTCOME_SKIPPED;
 }
 
@@ -138,7 +138,7 @@ static void conclude(struct change *change, bool is_malformed, struct result *re
     } else if (is_malformed) {
         result_set(result, OUTCOME_SKIPPED, "it is malformed, and neither side refuses it");
     } else if (is_written(old)) {
-        result_set(result, OUTCOME_SKIPPED, "the old side cannot read its own output: %s",
+        result_set(result, OUTCOME_SKIPPED, "the old output itself cannot be read: %s",
                    change->old.own.attempt.account);
     } else {
         result_set(result, OUTCOME_SKIPPED, "%s: %s",
@@ -248,7 +248,9 @@ void judge_change(const struct run *run, struct trial *trial) {
     compare_with_old(run, trial, &change);
 
     const struct reading *old = &change.old.output, *new = &change.new.output;
-    trial->result.written = (is_written(old) ? old : new)->meaning.info.format;
+    const struct reading *sample = is_written(old) ? old : new;
+    if (is_understood(sample))
+        trial->result.written = sample->meaning.info.format;
     trial->result.fatal = trial->simplest && !is_written(new);
     trial->result.input_size = in.size;
     if (gate->record && !trial->result.fatal)

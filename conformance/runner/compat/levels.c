@@ -87,8 +87,14 @@ static void break_by_refusal(struct change *change, enum aspect aspect, const ch
  * `reader` wrote, or else the old side's. */
 static void give_up(struct change *change, enum aspect aspect, const struct side *reader,
                     const struct reading *reading) {
+    const struct sprof42_info *old = &change->old.output.meaning.info;
+    if (change->old_format && old->format == change->old_format &&
+        old->verdict == SPROF42_MALFORMED)
+        return; /* the old side breaks its own format on this input, so there is no measure */
     change->verdict->obscured |= 1U << aspect;
-    if (is_broken(change, ASPECT_UNJUDGED))
+    /* A broken file of a known format has failed already, and no decoder would help. */
+    if (is_broken(change, ASPECT_UNJUDGED) ||
+        (is_broken(change, ASPECT_CONFORMANCE) && change->new.output.meaning.info.format))
         return;
     if (is_understood(reading)) {
         reader = &change->old;

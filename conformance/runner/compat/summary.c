@@ -52,12 +52,13 @@ static void print_level(FILE *stream, const struct run *run, enum aspect level) 
 
     if (!asked)
         fputs("; losing what the old side keeps fails at every level", stream);
-    else if (tally.obscured && level == ASPECT_NEW_READS_OLD && !gate->new_decoder.list)
+    else if (!tally.broken && tally.obscured && level == ASPECT_NEW_READS_OLD &&
+             !gate->new_decoder.list)
         fputs("; only --new-decode can show what the new side reads", stream);
     else if (level == ASPECT_OLD_READS_NEW && !gate->old.list && !gate->old_decoder.list)
         fputs(": a record cannot read anything", stream);
     else if (tally.others)
-        fprintf(stream, "; on %zu the old side cannot read its own output", tally.others);
+        fprintf(stream, "; on %zu the old output itself cannot be read", tally.others);
     fputc('\n', stream);
 }
 
@@ -92,14 +93,20 @@ static void print_caveats(FILE *stream, const struct run *run) {
 /* ---- Skipped inputs ---- */
 
 struct reason {
-    const struct trial *example; /* its message starts with the reason, up to a colon */
+    const struct trial *example;
     size_t count, files;
 };
 
+/* The reason is the start of the message, up to what it says about this one input. */
+static size_t reason_size(const struct trial *trial) {
+    static const char features[] = "--features lacks";
+    const char *message = trial->result.message;
+    return strncmp(message, features, strlen(features)) ? strcspn(message, ":") : strlen(features);
+}
+
 static bool have_one_reason(const struct trial *a, const struct trial *b) {
-    size_t size = strcspn(a->result.message, ":");
-    return size == strcspn(b->result.message, ":") &&
-           !memcmp(a->result.message, b->result.message, size);
+    return reason_size(a) == reason_size(b) &&
+           !memcmp(a->result.message, b->result.message, reason_size(a));
 }
 
 /* The user's own files matter most. */
@@ -133,19 +140,17 @@ static void print_skips(FILE *stream, const struct run *run) {
     struct reason *reasons = must_allocate(run->count, sizeof *reasons);
     size_t count = list_reasons(run, reasons);
     for (size_t i = 0; i < count; i++) {
-        const char *message = reasons[i].example->result.message;
-        int size = (int)strcspn(message, ":");
+        const struct trial *example = reasons[i].example;
         /* The rarest reasons share the last line. */
         fprintf(stream, i <= MOST_REASONS ? "skipped %zu" : "; %zu", reasons[i].count);
         if (reasons[i].files)
             fprintf(stream, " (%zu of your files)", reasons[i].files);
-        fprintf(stream, ": %.*s", size, message);
-        if (i < MOST_REASONS) {
-            char *example =
-                must_format(", such as %s%.100s", reasons[i].example->id, message + size);
-            escape_string(stream, ESCAPE_TERMINAL, example);
-            free(example);
-        }
+        char *text = i < MOST_REASONS
+                         ? must_format(", such as %s: %.140s", example->id, example->result.message)
+                         : must_format(": %.*s", (int)strcspn(example->result.message, ":"),
+                                       example->result.message);
+        escape_string(stream, ESCAPE_TERMINAL, text);
+        free(text);
         if (i < MOST_REASONS || i + 1 == count)
             fputc('\n', stream);
     }

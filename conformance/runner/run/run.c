@@ -116,22 +116,19 @@ static int run_others(struct run *run, struct batch *batch) {
 
 /* ---- The baseline ---- */
 
-static bool is_as_listed(const struct trial *trial) {
+static bool is_listed_as(const struct trial *trial, enum outcome outcome) {
     const struct known_failure *known = trial->known;
-    /* Only the exact output that was accepted under the former name is accepted still. */
-    if (known && known->digest && known->digest == trial->result.digest &&
-        known->outcomes >> trial->result.former & 1)
-        return true;
-    return known && known->outcomes >> trial->result.outcome & 1 &&
-           (!known->digest || trial->result.outcome == OUTCOME_PASS ||
-            known->digest == trial->result.digest);
+    return known && known->outcomes >> outcome & 1 &&
+           (!known->digest || outcome == OUTCOME_PASS || known->digest == trial->result.digest);
 }
 
 static enum standing standing_of(const struct run *run, const struct trial *trial) {
     enum outcome outcome = trial->result.outcome;
     if (outcome == OUTCOME_SKIPPED)
         return STANDING_SKIPPED;
-    bool as_listed = run->settings->update_baseline || is_as_listed(trial);
+    bool as_listed =
+        run->settings->update_baseline || is_listed_as(trial, outcome) ||
+        (run->baseline.suite < WIDER_COMPAT_SUITE && is_listed_as(trial, trial->result.former));
     if (outcome == OUTCOME_PASS)
         return trial->known && !as_listed ? STANDING_FAILED : STANDING_PASSED;
     if (!run->settings->baseline_path)
@@ -151,7 +148,7 @@ static int write_baseline(const struct run *run) {
         next.suite = run->baseline.suite; /* not all newer vectors have been seen */
     for (const struct trial *t = run->trials; t < run->trials + run->count; t++) {
         struct known_failure entry = t->known ? *t->known : (struct known_failure){.id = t->id};
-        if (t->selected && t->result.outcome && !is_as_listed(t)) {
+        if (t->selected && t->result.outcome && !is_listed_as(t, t->result.outcome)) {
             entry.outcomes = t->result.outcome == OUTCOME_PASS ? 0 : 1U << t->result.outcome;
             entry.digest = t->result.digest;
         }

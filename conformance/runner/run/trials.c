@@ -15,11 +15,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum {
-    /* The suite with which `compat` began to feed shuffled and malformed inputs. */
-    WIDER_COMPAT_SUITE = 3
-};
-
 /* ---- The suite ---- */
 
 char *installed_path(const char *name) {

@@ -26,7 +26,10 @@ enum standing {
 };
 
 enum {
-    SHRUNK_SIZE = 1024
+    SHRUNK_SIZE = 1024,
+    /* With this suite `compat` began to feed shuffled and malformed inputs, and to name failures
+     * that are no levels. */
+    WIDER_COMPAT_SUITE = 3,
 };
 
 struct result {
