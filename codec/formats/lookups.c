@@ -6,6 +6,11 @@ enum {
     SINCE_WHOLE_OUTLINED_NAMES = 23
 };
 
+/* Nearly every C++ profile has a few samples under names such as _GLOBAL__sub_I_main.cpp. */
+enum {
+    LEAST_PERCENT_WORTH_A_WARNING = 1
+};
+
 static bool name_contains(struct sprof42_name name, const char *part) {
     for (size_t at = 0; at < name.size; at++)
         if (has_prefix(name.text + at, name.size - at, part))
@@ -40,9 +45,9 @@ void judge_lookups(const struct sprof42_consumer *consumer, const struct sprof42
         if (hottest == NONE || totals->at[name] > totals->at[hottest])
             hottest = name;
     }
-    if (count > 0)
+    if (count > 0 && 100 * missed >= LEAST_PERCENT_WORTH_A_WARNING * all)
         report(f, RULE_PORT_LOOKUP, NO_PLACE,
-               "%.3g%% of the samples are under %zu name%s that %s never looks up, such as %s: it "
+               "%.1f%% of the samples are under %zu name%s that %s never looks up, such as %s: it "
                "cuts a function's symbol at the first dot",
                100 * missed / all, count, count == 1 ? "" : "s", consumer->name,
                show_name(p, hottest).text);

@@ -80,7 +80,7 @@ class Gcc:
         for function in shown:
             name, counts, file = function["name"], self.line_counts(function["records"]), function.get("file", "a.c")
             adds_copies = self.release >= 16 and bodies[name] > 1  # its clones, and inlinees that it did not inline
-            zeroes_all = self.release == 12 and function["head"] == "0"  # the erratum gcc-head-zero
+            zeroes_all = self.release == 12 and function["head"] == "0"  # the erratum gcc-low-head
             taken = {item["line"] for item in function["records"] + function["inlinees"]}
             spare = next((line for line in range(1, 2**15) if line not in taken), None)
             nameable = PLAIN_NAME.fullmatch(name) and re.fullmatch(r"[\w/. -]*\w", file, re.ASCII)

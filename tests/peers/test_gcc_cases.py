@@ -122,9 +122,11 @@ class Cases(peer.Case):
             profile = self.written(ROUTE.replace(b"1000", b"%d" % count).replace(b"900", b"%d" % (count - 100)))
             self.assertEqual((self.counts(profile)[2] == count - 100, self.passes(profile)), (read, read))
 
-    def test_a_head_count_of_0(self):
-        counts = self.counts(self.written(ROUTE.replace(b":6000:1000", b":6000:0")))
-        self.assertEqual(counts, dict.fromkeys(RIGHT, 0) if self.release == 12 else RIGHT)
+    def test_a_low_head_count(self):
+        for head in 0, 100:
+            counts = self.counts(self.written(ROUTE.replace(b":6000:1000", b":6000:%d" % head)))
+            scaled = {mark: count * head // 1000 for mark, count in RIGHT.items()}
+            self.assertEqual(counts, scaled if self.release == 12 else RIGHT)
 
     def test_predictions(self):
         self.assertEqual(predictions.quick_failures(self.gcc.name, self.tmp), [])
