@@ -13,7 +13,7 @@ static const char help[] =
     "also chooses among the features that the format can hold, so use many seeds.\n"
     "\n"
     "  --seed N           any number below 2^64\n"
-    "  --to FORMAT        text, raw102, raw103, ext103 or gcov2\n"
+    "  --to FORMAT        text, raw102, raw103, ext103, ext104, gcov1, gcov2 or gcov3\n"
     "  -o, --output OUT   instead of standard output\n"
     "  --functions N      top-level functions, at most 10000000 (from 1 to 24, by the seed)\n"
     "  --features LIST    use no others: none, or some of contexts, probes, attributes, vtables,\n"

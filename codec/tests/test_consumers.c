@@ -142,6 +142,146 @@ static void only_a_checksum_at_one_space_tells_llvm_of_probes(void **state) {
     assert_true(sprof42_consumer_reads(consumer("llvm-22"), &info));
 }
 
+static void each_release_has_a_format_that_it_reads(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"llvm-3.8", "raw102"}, {"llvm-9", "raw103"}, {"llvm-10", "ext103"}, {"llvm-23", "ext103"},
+        {"gcc-11", "gcov1"},    {"gcc-12", "gcov2"},  {"gcc-15", "gcov2"},   {"gcc-16", "gcov3"},
+    };
+    EACH (i, cases)
+        expect_number(cases[i][0], sprof42_consumer_format(consumer(cases[i][0])),
+                      sprof42_format_find(cases[i][1]));
+    struct sprof42_consumer made_up = {"gcc-17", SPROF42_GCC, 17, 0};
+    expect_number("never run", sprof42_consumer_format(&made_up), SPROF42_FORMAT_UNKNOWN);
+}
+
+/* tests/peers shows that the real releases misread these profiles, and read the mended ones. */
+static void what_gcc_misreads_fails_and_is_mended(void **state) {
+    (void)state;
+    static const char clones[] = "f:5:1\n 1: 5 g.isra.0:3 f.part.0:2\nf.part.0:2:2\n 1: 2\n";
+    static const char lowered[] = "f:12:1\n 1: 1\n 4: 8 g:8\n 4.1: 3 g:1 h:2\n";
+    static const struct {
+        const char *name, *release, *text, *mended; /* NULL if it is read as it is */
+    } cases[] = {
+        {"a clone", "gcc-15", clones, "f:7:3\n 1: 7 g.isra.0:3 f:2\n"},
+        {"a clone in 16", "gcc-16", clones, NULL},
+        {"two clones", "gcc-10", "f.a:1:0\n 1: 1\nf.b:1:0\n 2: 1\n", "f:2:0\n 1: 1\n 2: 1\n"},
+        {"an inlinee", "gcc-13", "f:1:0\n 1: 0 g.1:1\n 2: g:1\n  1: 1\n",
+         "f:1:0\n 1: 0 g:1\n 2: g:1\n  1: 1\n"},
+        {"a lone clone", "gcc-12", "f.part.0:1:0\n 1: 1\n", NULL},
+        {"call targets alone", "gcc-12", "f:1:0\n 1: 1 g:1 g.1:1\n", NULL},
+        {"nothing before the dot", "gcc-12", ".a:0:0\n.b:0:0\n", NULL},
+        {"a lowered line", "gcc-12", lowered, "f:9:1\n 1: 1\n 4: 8 g:9 h:2\n"},
+        {"a lowered line in 13", "gcc-13", lowered, NULL},
+        {"a line that ends on its greatest", "gcc-11", "f:19:1\n 4: 8\n 4.1: 3\n 4.2: 8\n", NULL},
+        {"a line that adding up lowers", "gcc-11", "f:3:0\n 4.1: 3\nf.1:8:0\n 4: 8\n",
+         "f:8:0\n 4: 8\n"},
+    };
+    EACH (i, cases) {
+        struct sprof42_profile *p = parse(cases[i].text);
+        const struct sprof42_consumer *gcc = consumer(cases[i].release);
+        enum sprof42_format format = sprof42_consumer_format(gcc);
+        struct sprof42_info info;
+        struct blob file;
+        fixture_reset();
+        expect_status(cases[i].name, check(encoded(p, format, 0), &info), SPROF42_OK);
+        expect_number(cases[i].name, sprof42_consumer_reads(gcc, &info), !cases[i].mended);
+        options.consumer = gcc;
+        expect_status(cases[i].name, encode(p, format, 0, &file), SPROF42_OK);
+        expect_text(cases[i].name, seen_count ? seen[0].label : "", cases[i].mended ? "PORT-ADAPTED" : "");
+        expect_profile(cases[i].name, decode(file), cases[i].mended ? cases[i].mended : cases[i].text);
+        expect_profile("the profile itself is unchanged", p, cases[i].text);
+    }
+}
+
+static void preserving_mends_nothing(void **state) {
+    (void)state;
+    struct sprof42_profile *p = parse("f:11:1\n 4: 8\n 4.1: 3\n");
+    struct blob file;
+    options.consumer = consumer("gcc-12");
+    expect_status("preserve", encode(p, SPROF42_GCOV2, SPROF42_ENCODE_PRESERVE, &file), SPROF42_REFUSED);
+    expect_findings("preserve", "PORT-FEATURE");
+    expect_mention("advice", seen[0].message, "gcov2 would do, without --preserve");
+    sprof42_profile_free(p);
+}
+
+static void gcc_16_gets_one_path_for_each_base_name(void **state) {
+    (void)state;
+    static const char *const files[][3] = {
+        {"a", "src/util.c", "util.c"}, {"b", "test/util.c", "util.c"}, {"c", "src/c.c", "src/c.c"}};
+    struct sprof42_builder *b = sprof42_builder_new(&options);
+    EACH (i, files) {
+        sprof42_builder_function(b, NAME(files[i][0]), 0, 1);
+        sprof42_builder_file(b, NAME(files[i][0]), NAME(files[i][1]));
+    }
+    struct sprof42_profile *p = finish(b);
+    struct sprof42_info info;
+    struct blob file;
+    expect_status("as it is", check(encoded(p, SPROF42_GCOV3, 0), &info), SPROF42_OK);
+    assert_false(sprof42_consumer_reads(consumer("gcc-16"), &info));
+    options.consumer = consumer("gcc-16");
+    expect_status("mended", encode(p, SPROF42_GCOV3, 0, &file), SPROF42_OK);
+    expect_findings("mended", "PORT-ADAPTED PORT-ADAPTED");
+    sprof42_profile_free(p);
+    p = decode(file);
+    struct sprof42_view view = sprof42_profile_view(p);
+    EACH (i, files) {
+        struct sprof42_name path = sprof42_profile_file(p, view.instances[view.functions[i].instance].name);
+        struct blob found = {0};
+        blob_add(&found, path.text, path.size);
+        expect_bytes(files[i][1], found, blob_text(files[i][2]));
+    }
+    sprof42_profile_free(p);
+}
+
+static void no_gcc_reads_a_count_of_61_bits(void **state) {
+    (void)state;
+    static const char *const texts[] = {"f:0:1152921504606846975\n", "f:0:1152921504606846976\n",
+                                        "f:0:0\n 1: 1152921504606846976\n"};
+    EACH (i, texts) {
+        struct sprof42_profile *p = parse(texts[i]);
+        struct sprof42_info info;
+        expect_status(texts[i], check(encoded(p, SPROF42_GCOV3, 0), &info), SPROF42_OK);
+        expect_number(texts[i], sprof42_consumer_reads(consumer("gcc-16"), &info), i == 0);
+        sprof42_profile_free(p);
+    }
+}
+
+static void names_that_clang_never_looks_up_are_a_warning(void **state) {
+    (void)state;
+    static const struct {
+        const char *release, *text, *mention; /* NULL for no warning */
+    } cases[] = {
+        {"llvm-22", "f:70:0\nb.x:20:0\na.x:10:0\n", "30.0% of the samples are under 2 names that "
+                                                   "llvm-22 never looks up, such as b.x"},
+        {"llvm-5", "f:99:0\na.x:1:0\n", "1.0% of the samples are under 1 name that"},
+        {"llvm-5", "f:100:0\na.x:1:0\n", NULL},
+        {"llvm-4", "a.x:1:0\n", NULL},
+        {"llvm-22", "a.x:0:0\n", NULL},
+        {"llvm-22", "f:1:0\n 1: a.x:1\n", NULL},
+        {"llvm-22", "[f:1 @ a.x]:1:0\n", NULL},
+        {"llvm-22", "f.__uniq.1:1:0\n", NULL},
+        {"llvm-22", "f.__uniq.1.llvm.2:1:0\n", "100.0%"},
+        {"llvm-22", "f.omp_outlined:1:0\n", "100.0%"},
+        {"llvm-23", "f.omp_outlined:1:0\n", NULL},
+    };
+    EACH (i, cases) {
+        const char *findings = cases[i].mention ? "PORT-LOOKUP" : "";
+        struct sprof42_profile *p = parse(cases[i].text);
+        struct sprof42_info info;
+        struct blob file;
+        options.consumer = consumer(cases[i].release);
+        expect_status(cases[i].text, encode(p, SPROF42_TEXT, 0, &file), SPROF42_OK);
+        expect_findings(cases[i].text, findings);
+        expect_status(cases[i].text, check(file, &info), SPROF42_OK);
+        expect_findings(cases[i].text, findings);
+        assert_true(sprof42_consumer_reads(options.consumer, &info));
+        if (cases[i].mention)
+            expect_mention(cases[i].text, seen[0].message, cases[i].mention);
+        sprof42_profile_free(p);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(only_measured_releases_are_known),
@@ -149,6 +289,12 @@ int main(void) {
         TEST(only_a_checksum_at_one_space_tells_llvm_of_probes),
         TEST(each_release_gets_its_own_dialect),
         TEST(a_refusal_says_what_would_do),
+TEST(each_release_has_a_format_that_it_reads),
+TEST(what_gcc_misreads_fails_and_is_mended),
+TEST(preserving_mends_nothing),
+TEST(gcc_16_gets_one_path_for_each_base_name),
+TEST(no_gcc_reads_a_count_of_61_bits),
+TEST(names_that_clang_never_looks_up_are_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

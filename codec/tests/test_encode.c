@@ -210,7 +210,7 @@ static void a_format_or_flag_that_cannot_be_written_is_misuse(void **state) {
     } cases[] = {
         {"unknown", SPROF42_FORMAT_UNKNOWN, 0},
         {"read only", SPROF42_COMPACT, SPROF42_ENCODE_PRESERVE},
-        {"past the last", SPROF42_GCOV2 + 1, 0},
+        {"past the last", SPROF42_RAW104 + 1, 0},
         {"MD5 in raw", SPROF42_RAW103, SPROF42_ENCODE_MD5},
         {"an unknown flag", SPROF42_EXT103, 2 * SPROF42_ENCODE_SPLIT},
     };

@@ -233,6 +233,7 @@ static const char *const files[] = {
     "golden/inputs/probes.prof",
     "golden/inputs/vtables.prof",
     "golden/autofdo/example.gcov1",
+    "golden/sprof42/example.gcov3",
 };
 
 /* After the files, one with every kind of repeat and loss. */
@@ -272,6 +273,7 @@ static const struct {
     {"raw 102", NULL, SPROF42_RAW102, 0},
     {"raw 103", NULL, SPROF42_RAW103, 0},
     {"GCC", NULL, SPROF42_GCOV2, 0},
+    {"GCC 3", NULL, SPROF42_GCOV3, 0},
     {"extensible", NULL, SPROF42_EXT103, 0},
     {"preserved", NULL, SPROF42_EXT103, SPROF42_ENCODE_PRESERVE},
     {"split MD5", NULL, SPROF42_EXT103, SPROF42_ENCODE_MD5 | SPROF42_ENCODE_SPLIT},
@@ -305,6 +307,54 @@ static void encoding_survives(void **state) {
     }
 }
 
+/* Two clones with a lowered line, in files that share a base name. */
+static enum sprof42_status build_misread(const char *second_path, struct sprof42_profile **out) {
+    struct sprof42_builder *builder = sprof42_builder_new(&options);
+    for (int i = 0; i < 2; i++) {
+        struct sprof42_name name = NAME(i ? "f.part.0" : "f");
+        sprof42_builder_function(builder, name, 11, 1);
+        sprof42_builder_file(builder, name, NAME(i ? second_path : "a/f.c"));
+        sprof42_builder_timestamp(builder, 5);
+        sprof42_builder_record(builder, AT(1, 0), 8);
+        sprof42_builder_record(builder, AT(1, 1), 3);
+        sprof42_builder_target(builder, NAME("f.part.0"), 3);
+    }
+    return sprof42_builder_finish(builder, out);
+}
+
+static enum sprof42_status run_build_misread(void) {
+    struct sprof42_profile *p;
+    arm();
+    enum sprof42_status status = build_misread("b/f.c", &p);
+    sprof42_profile_free(p);
+    return status;
+}
+
+static void files_and_mending_survive(void **state) {
+    (void)state;
+    static const char *const releases[] = {"gcc-11", "gcc-16", "llvm-22"};
+    job = (struct job){.name = "files"};
+    options.tolerance = SPROF42_LOSSY;
+    sweep(run_build_misread);
+    for (size_t side = 0; side < 2; side++) {
+        struct sprof42_profile *p;
+        expect_status(job.name, build_misread(side ? "g.c" : "b/f.c", &p), SPROF42_OK);
+        job.inputs[side] = encoded(p, SPROF42_GCOV3, 0);
+        sprof42_profile_free(p);
+    }
+    sweep(run_merge);
+    sweep(run_diff);
+    EACH (i, releases) {
+        job.name = releases[i];
+        expect_status(job.name, sprof42_consumer_find(job.name, &options.consumer), SPROF42_OK);
+        job.format = sprof42_consumer_format(options.consumer);
+        sweep(run_check);
+        sweep(run_encode_to);
+    }
+    free(job.inputs[0].data);
+    free(job.inputs[1].data);
+}
+
 static void a_failed_write_is_the_last(void **state) {
     (void)state;
     struct sprof42_profile *p = model_profile((struct recipe){1, PLAIN, 2500}, 1, NULL);
@@ -328,7 +378,7 @@ static void a_failed_write_is_the_last(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(reading_survives),  TEST(building_survives),          TEST(combining_survives),
-        TEST(encoding_survives), TEST(a_failed_write_is_the_last),
+        TEST(encoding_survives), TEST(files_and_mending_survive), TEST(a_failed_write_is_the_last),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     free(truth.output.data);

@@ -10,7 +10,8 @@ enum {
     MAX_DEPTH = 4,
     MAX_RECORDS = 5,
     MAX_INLINEES = 3,
-    MAX_TARGETS = 4
+    MAX_TARGETS = 4,
+    SOURCE_FILES = 5
 };
 
 struct generator {
@@ -187,12 +188,24 @@ static uint32_t add_callers(struct generator *g, uint32_t function) {
     return name;
 }
 
+/* Draws nothing, so that a seed gives the same samples in every version of the GCC format. */
+static void add_source(struct generator *g, uint32_t name) {
+    uint64_t file = trait(g, name, SOURCE_FILES + 1), timestamp = trait(g, name, 4099);
+    char path[32];
+    snprintf(path, sizeof path, "src/unit%" PRIu64 ".c", file);
+    if (g->features & SPROF42_FILES && file < SOURCE_FILES)
+        sprof42_builder_file(g->builder, name_at(g, name), sprof42_name_of(path));
+    if (g->features & SPROF42_TIMESTAMPS && timestamp % 4)
+        sprof42_builder_timestamp(g->builder, timestamp << timestamp % 53);
+}
+
 static void add_function(struct generator *g, uint32_t function) {
     struct plan plans[1 + MAX_INLINEES * MAX_DEPTH];
     size_t count = plan_function(g, plans, ARRAY_SIZE(plans));
     plans[0].name = g->features & SPROF42_CONTEXTS ? add_callers(g, function) : function;
     uint64_t head = draw_count(g);
     sprof42_builder_function(g->builder, name_at(g, plans[0].name), plans[0].total, head);
+    add_source(g, plans[0].name);
     add_body(g, &plans[0]);
     for (size_t i = 1; i < count; i++) {
         for (unsigned depth = plans[i - 1].depth; depth >= plans[i].depth; depth--)
@@ -204,10 +217,11 @@ static void add_function(struct generator *g, uint32_t function) {
 }
 
 static uint32_t draw_features(struct generator *g, struct recipe recipe) {
-    uint32_t allowed = sprof42_format_facts(recipe.format)->features, features = SPROF42_TOTALS;
+    uint32_t allowed = sprof42_format_facts(recipe.format)->features;
+    uint32_t features = SPROF42_TOTALS | SPROF42_FILES | SPROF42_TIMESTAMPS;
     if (allowed & SPROF42_ATTRIBUTES) /* text has no such flag, but has the attribute */
         allowed |= SPROF42_PREINLINED;
-    if (recipe.format == SPROF42_EXT103)
+    if (sprof42_format_family_of(recipe.format) == SPROF42_FAMILY_EXT)
         allowed |= FEATURE_COMPRESSION | FEATURE_SPLIT;
     for (uint32_t bit = 1; bit <= FEATURE_SPLIT; bit <<= 1)
         if (bit & FEATURES_ALL && one_in(g, 4))

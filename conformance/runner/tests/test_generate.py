@@ -7,6 +7,7 @@ import support
 PLAIN = set()
 TEXT = {"contexts", "probes", "attributes", "vtables", "preinlined"}
 EXTENSIBLE = TEXT | {"symbols", "hashed", "fs", "partial"}
+SOURCES = {"files", "timestamps"}
 
 
 class Generate(support.Case):
@@ -17,14 +18,15 @@ class Generate(support.Case):
         return json.loads(self.ok(support.SPROF42, "info", "--json", "-", stdin=data))
 
     def test_profiles_are_canonical_and_reach_every_feature(self):
-        for name, features in dict(text=TEXT, raw102=PLAIN, raw103=PLAIN, ext103=EXTENSIBLE, gcov2=PLAIN).items():
+        for name, features in dict(text=TEXT, raw102=PLAIN, raw103=PLAIN, ext103=EXTENSIBLE, ext104=EXTENSIBLE,
+                                   gcov1=PLAIN, gcov2=PLAIN, gcov3=SOURCES).items():
             files = [self.tmp / f"{name}-{seed}" for seed in range(24 if features else 6)]
             seen = set()
             for seed, file in enumerate(files):
                 self.generate("--seed", seed, "--to", name, "-o", file)
                 seen.update(self.info(file.read_bytes())["features"])
             self.ok(support.SPROF42, "check", "--strict", "--error", "suspicious", "--format", name, *files)
-            self.assertEqual(seen & EXTENSIBLE, features, name)
+            self.assertEqual(seen & (EXTENSIBLE | SOURCES), features, name)
             self.assertEqual(len({file.read_bytes() for file in files}), len(files))
 
     def test_functions_and_features_are_obeyed(self):
