@@ -159,7 +159,7 @@ static void each_release_has_a_format_that_it_reads(void **state) {
 static void what_gcc_misreads_fails_and_is_mended(void **state) {
     (void)state;
     static const char clones[] = "f:5:1\n 1: 5 g.isra.0:3 f.part.0:2\nf.part.0:2:2\n 1: 2\n";
-    static const char lowered[] = "f:12:1\n 1: 1\n 4: 8 g:8\n 4.1: 3 g:1 h:2\n";
+    static const char lowered[] = "f:12:1\n 1: 1\n 4: 8 g:8\n 4.1: 3 h:2 g:1\n";
     static const struct {
         const char *name, *release, *text, *mended; /* NULL if it is read as it is */
     } cases[] = {

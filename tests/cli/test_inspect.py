@@ -38,7 +38,8 @@ class Show(cli.Case):
         hashed = [self.convert(text, "ext103", "--md5") for text in (EXAMPLE, NESTED, CONTEXTS)]
         for content in texts + hashed + [(CASES / "binary/gcov-407.afdo").read_bytes()]:
             path = self.file("profile", content)
-            self.assertEqual(self.ok(SPROF42, "show", path), self.ok(profdata, "show", "--sample", path))
+            theirs = self.ok(profdata, "show", "--sample", path).decode(errors="backslashreplace")
+            self.assertEqual(self.exits(0, "show", path)[0], theirs)
 
     def test_top(self):
         self.assertEqual(self.exits(0, "show", "-", "--top", 2, stdin=CONTEXTS)[0],

@@ -80,7 +80,8 @@ class Trial:
     def reading(self, path: Path) -> Reading:
         if path not in self.readings:
             info = json.loads(support.sprof42("info", "--json", path).stdout)
-            shown = support.sprof42("show", path).stdout
+            shown = re.sub(rb"\\x([0-9a-f]{2})", lambda escape: bytes.fromhex(escape[1].decode()),
+                           support.sprof42("show", path).stdout)
             detail = support.sprof42("show", "--json", path).stdout if "attributes" in info["features"] else b""
             attributes = tuple(sorted(int(value) for value in re.findall(rb'"attributes": (\d+)', detail)))
             self.readings[path] = Reading(path, info["format"], tuple(info["features"]), info["symbols"], shown,
