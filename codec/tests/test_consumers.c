@@ -174,7 +174,7 @@ static void what_gcc_misreads_fails_and_is_mended(void **state) {
         {"a lowered line", "gcc-12", lowered, "f:9:1\n 1: 1\n 4: 8 g:9 h:2\n"},
         {"a lowered line in 13", "gcc-13", lowered, NULL},
         {"a line that ends on its greatest", "gcc-11", "f:19:1\n 4: 8\n 4.1: 3\n 4.2: 8\n", NULL},
-        {"a line that adding up lowers", "gcc-11", "f:3:0\n 4.1: 3\nf.1:8:0\n 4: 8\n",
+        {"a line that adding up lowers", "gcc-11", "f.1:8:0\n 4: 8\nf:3:0\n 4.1: 3\n",
          "f:8:0\n 4: 8\n"},
     };
     EACH (i, cases) {
@@ -188,8 +188,10 @@ static void what_gcc_misreads_fails_and_is_mended(void **state) {
         expect_number(cases[i].name, sprof42_consumer_reads(gcc, &info), !cases[i].mended);
         options.consumer = gcc;
         expect_status(cases[i].name, encode(p, format, 0, &file), SPROF42_OK);
-        expect_text(cases[i].name, seen_count ? seen[0].label : "", cases[i].mended ? "PORT-ADAPTED" : "");
-        expect_profile(cases[i].name, decode(file), cases[i].mended ? cases[i].mended : cases[i].text);
+        expect_text(cases[i].name, seen_count ? seen[0].label : "",
+                    cases[i].mended ? "PORT-ADAPTED" : "");
+        expect_profile(cases[i].name, decode(file),
+                       cases[i].mended ? cases[i].mended : cases[i].text);
         expect_profile("the profile itself is unchanged", p, cases[i].text);
     }
 }
@@ -199,7 +201,8 @@ static void preserving_mends_nothing(void **state) {
     struct sprof42_profile *p = parse("f:11:1\n 4: 8\n 4.1: 3\n");
     struct blob file;
     options.consumer = consumer("gcc-12");
-    expect_status("preserve", encode(p, SPROF42_GCOV2, SPROF42_ENCODE_PRESERVE, &file), SPROF42_REFUSED);
+    expect_status("preserve", encode(p, SPROF42_GCOV2, SPROF42_ENCODE_PRESERVE, &file),
+                  SPROF42_REFUSED);
     expect_findings("preserve", "PORT-FEATURE");
     expect_mention("advice", seen[0].message, "gcov2 would do, without --preserve");
     sprof42_profile_free(p);
@@ -226,7 +229,8 @@ static void gcc_16_gets_one_path_for_each_base_name(void **state) {
     p = decode(file);
     struct sprof42_view view = sprof42_profile_view(p);
     EACH (i, files) {
-        struct sprof42_name path = sprof42_profile_file(p, view.instances[view.functions[i].instance].name);
+        struct sprof42_name path =
+            sprof42_profile_file(p, view.instances[view.functions[i].instance].name);
         struct blob found = {0};
         blob_add(&found, path.text, path.size);
         expect_bytes(files[i][1], found, blob_text(files[i][2]));
@@ -252,8 +256,9 @@ static void names_that_clang_never_looks_up_are_a_warning(void **state) {
     static const struct {
         const char *release, *text, *mention; /* NULL for no warning */
     } cases[] = {
-        {"llvm-22", "f:70:0\nb.x:20:0\na.x:10:0\n", "30.0% of the samples are under 2 names that "
-                                                   "llvm-22 never looks up, such as b.x"},
+        {"llvm-22", "f:70:0\nb.x:20:0\na.x:10:0\n",
+         "30.0% of the samples are under 2 names that "
+         "llvm-22 never looks up, such as b.x"},
         {"llvm-5", "f:99:0\na.x:1:0\n", "1.0% of the samples are under 1 name that"},
         {"llvm-5", "f:100:0\na.x:1:0\n", NULL},
         {"llvm-4", "a.x:1:0\n", NULL},
@@ -289,12 +294,12 @@ int main(void) {
         TEST(only_a_checksum_at_one_space_tells_llvm_of_probes),
         TEST(each_release_gets_its_own_dialect),
         TEST(a_refusal_says_what_would_do),
-TEST(each_release_has_a_format_that_it_reads),
-TEST(what_gcc_misreads_fails_and_is_mended),
-TEST(preserving_mends_nothing),
-TEST(gcc_16_gets_one_path_for_each_base_name),
-TEST(no_gcc_reads_a_count_of_61_bits),
-TEST(names_that_clang_never_looks_up_are_a_warning),
+        TEST(each_release_has_a_format_that_it_reads),
+        TEST(what_gcc_misreads_fails_and_is_mended),
+        TEST(preserving_mends_nothing),
+        TEST(gcc_16_gets_one_path_for_each_base_name),
+        TEST(no_gcc_reads_a_count_of_61_bits),
+        TEST(names_that_clang_never_looks_up_are_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

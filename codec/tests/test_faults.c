@@ -377,7 +377,7 @@ static void a_failed_write_is_the_last(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(reading_survives),  TEST(building_survives),          TEST(combining_survives),
+        TEST(reading_survives),  TEST(building_survives),         TEST(combining_survives),
         TEST(encoding_survives), TEST(files_and_mending_survive), TEST(a_failed_write_is_the_last),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -50,12 +50,12 @@ static void version_3_is_judged(void **state) {
         {"a path without its NUL", HEADER SUMMARY STRINGS "01000000 03000000 'a.c' 00000000",
          SPROF42_MALFORMED, "GCOV-STRING@0x60"},
         {"paths out of order, one unused",
-         HEADER SUMMARY STRINGS "02000000" PATH("b")
-             PATH("a") "02000000" EMPTY_NAME UNKNOWN F_NAME "01000000" REST,
+         HEADER SUMMARY STRINGS "02000000" PATH("b") PATH("a") "02000000" EMPTY_NAME UNKNOWN F_NAME
+                                                               "01000000" REST,
          SPROF42_OK, "GCOV-LAYOUT@0x68 GCOV-LAYOUT@0x60"},
         {"a file on the unused name 0",
-         HEADER SUMMARY STRINGS "01000000" PATH("a") "02000000" EMPTY_NAME "00000000" F_NAME UNKNOWN
-             REST,
+         HEADER SUMMARY STRINGS "01000000" PATH("a") "02000000" EMPTY_NAME
+                                                     "00000000" F_NAME UNKNOWN REST,
          SPROF42_OK, "GCOV-LAYOUT@0x6c"},
         {"a name with two files",
          HEADER SUMMARY "000000aa 07000000 01000000" PATH("a") "03000000" EMPTY_NAME UNKNOWN F_NAME
@@ -64,8 +64,9 @@ static void version_3_is_judged(void **state) {
         {"a wrong greatest count, by which GCC scales",
          HEADER "000000a8" FIVE64 ONE64 ONE64 ONE64 ONE64 ONE64 "3f420f00" FIVE64 ONE64 F_IN_A REST,
          SPROF42_INVALID, "SUMMARY-MISMATCH@0x18"},
-        {"more cutoffs than bytes", HEADER "000000a8" ZERO64 ZERO64 ZERO64 ZERO64 ZERO64 UNKNOWN UNKNOWN,
-         SPROF42_MALFORMED, "FILE-TRUNCATED@0x38"},
+        {"more cutoffs than bytes",
+         HEADER "000000a8" ZERO64 ZERO64 ZERO64 ZERO64 ZERO64 UNKNOWN UNKNOWN, SPROF42_MALFORMED,
+         "FILE-TRUNCATED@0x38"},
     };
     EACH (i, cases) {
         struct blob file = blob_hex(cases[i].hex);
@@ -115,7 +116,8 @@ static void version_1_pads_each_name_with_one_to_four_nuls(void **state) {
 }
 
 /* The function f, which calls g. A NULL path is an unknown file. */
-static struct sprof42_profile *f_calls_g(const char *f_path, const char *g_path, uint64_t timestamp) {
+static struct sprof42_profile *f_calls_g(const char *f_path, const char *g_path,
+                                         uint64_t timestamp) {
     struct sprof42_builder *b = sprof42_builder_new(&options);
     if (g_path)
         sprof42_builder_file(b, NAME("g"), NAME(g_path));
@@ -205,7 +207,8 @@ static void a_merge_keeps_the_first_file_and_the_earliest_time(void **state) {
     };
     EACH (i, cases) {
         for (int lossy = 0; lossy < 2; lossy++) {
-            struct sprof42_profile *sum = f_calls_g(cases[i].paths[0], NULL, cases[i].timestamps[0]);
+            struct sprof42_profile *sum =
+                f_calls_g(cases[i].paths[0], NULL, cases[i].timestamps[0]);
             struct sprof42_profile *p = f_calls_g(cases[i].paths[1], "g.c", cases[i].timestamps[1]);
             options.tolerance = lossy ? SPROF42_LOSSY : SPROF42_EXACT;
             enum sprof42_status status = sprof42_merge(sum, p, 3, &options);
@@ -240,9 +243,9 @@ static void diff_compares_them(void **state) {
     EACH (i, cases) {
         struct blob lines = {0};
         options.context = &lines;
-        expect_status("diff",
-                      sprof42_diff(a, b, cases[i].ignore, &options, print_source_difference, &count),
-                      SPROF42_OK);
+        expect_status(
+            "diff", sprof42_diff(a, b, cases[i].ignore, &options, print_source_difference, &count),
+            SPROF42_OK);
         blob_add(&lines, "", 1);
         expect_text("differences", (const char *)lines.data, cases[i].differences);
         free(lines.data);

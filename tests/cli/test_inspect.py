@@ -4,7 +4,6 @@ import re
 import cli
 import support
 from cli import CASES, EXAMPLE, EXAMPLE_102, MD5_OF_MAIN
-from support import SPROF42
 
 NESTED = b"""\
 z:1:1
