@@ -30,11 +30,20 @@ static const char help[] =
     "  --only RULES           leave out the other rules that a decodable file can break\n"
     "  --error RULES          fail on these too\n"
     "\nAgainst the program:\n"
-    "  --binary ELF           report the share of samples whose functions it has, and stale ones\n"
-    "  --symbols FILE         the same from a list of names, or the output of nm\n"
-    "  --min-match PERCENT    fail below this share\n"
+    "  --binary ELF           report how much of the profile fits it, and why the rest does not;\n"
+    "                         repeat it for a program of several files\n"
+    "  --debug-dir DIR        look here too for separate debug files\n"
+    "  --symbols FILE         compare only names, from a list or the output of nm\n"
+    "  --min-match PERCENT    fail if less of the totals is in functions that exist\n"
+    "  --min-usable PERCENT   fail if the compiler can use less of the record counts\n"
     "\n" LIMIT_HELP "\nExample:\n"
-    "  sprof42 check app.afdo --for llvm-22 --binary app --min-match 90\n";
+    "  sprof42 check app.afdo --for llvm-22 --binary app --min-usable 95 --error suspicious\n";
+
+/* The value of --min-match or --min-usable. */
+struct floor {
+    bool given;
+    double percent;
+};
 
 struct check {
     struct sprof42_options options;
@@ -42,22 +51,28 @@ struct check {
     enum report_form form;
     uint32_t formats;
     uint64_t min_functions, min_samples;
-    const char *binary, *symbols;
-    bool has_min_match;
-    double min_match;
+    struct program_sources sources;
+    struct floor min_match, min_usable;
 
     struct program program;
     struct report report;
     struct input input; /* the current file */
     struct outcome outcome;
     bool partly_unknown; /* it has an unsupported part, reported or not */
+    bool undecided;      /* the program shows too little for a demand */
 };
+
+static bool has_program(const struct check *check) {
+    return check->sources.binaries.count || check->sources.symbols;
+}
 
 /* ---- One file ---- */
 
 static void on_finding(void *context, const struct sprof42_finding *finding) {
     struct check *check = context;
     enum severity severity;
+    if (input_changed(&check->input)) /* what is found from here on is not about the file */
+        return;
     check->partly_unknown |= finding->rule->rule_class == SPROF42_CLASS_UNSUPPORTED;
     if (!selection_grade(&check->selection, finding->rule, &severity))
         return;
@@ -72,7 +87,7 @@ static void on_progress(void *context, uint64_t done, uint64_t total) {
 }
 
 PRINTF_LIKE(3, 4) static void find(struct check *check, const char *rule, const char *format, ...) {
-    char message[256];
+    char message[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
@@ -100,6 +115,29 @@ static void judge_format(struct check *check) {
          sprof42_format_facts(info->format)->name, expected);
 }
 
+static void judge_match(struct check *check, const struct fit *fit) {
+    enum demand demand = share_reaches(fit->match, check->min_match.percent);
+    if (demand == DEMAND_FAILED)
+        find(check, "GATE-MATCH", "%.2f%% of the samples match the program, expected at least %g%%",
+             share_percent(fit->match), check->min_match.percent);
+    else if (demand == DEMAND_UNDECIDED)
+        find(check, "MATCH-UNKNOWN", "--min-match cannot be decided: %s",
+             check->program.incomplete);
+    check->undecided |= demand == DEMAND_UNDECIDED;
+}
+
+static void judge_usable(struct check *check, const struct fit *fit) {
+    enum demand demand = share_reaches(fit->usable, check->min_usable.percent);
+    if (demand == DEMAND_FAILED)
+        find(check, "GATE-USABLE", "%.2f%% of the record counts are usable, expected at least %g%%",
+             share_percent(fit->usable), check->min_usable.percent);
+    else if (demand == DEMAND_UNDECIDED)
+        find(check, "MATCH-UNKNOWN",
+             "--min-usable cannot be decided, as %.2f%% of the record counts cannot be judged: %s",
+             percent_of(fit->usable.unknown, fit->usable.all), fit->unknowable);
+    check->undecided |= demand == DEMAND_UNDECIDED;
+}
+
 static void judge_content(struct check *check, const struct sprof42_profile *profile) {
     struct outcome *outcome = &check->outcome;
     const struct sprof42_info *info = &outcome->info;
@@ -113,11 +151,14 @@ static void judge_content(struct check *check, const struct sprof42_profile *pro
              plural(info->samples), check->min_samples);
     if (!profile)
         return;
-    outcome->match = match_profile(&check->program, profile, info->format, &check->options);
+    outcome->fit = fit_judge(&(struct fit_request){.program = &check->program,
+                                                   .profile = profile,
+                                                   .format = info->format,
+                                                   .options = &check->options,
+                                                   .min_usable = check->min_usable.percent});
     outcome->compared = true;
-    if (match_percent(&outcome->match) < check->min_match)
-        find(check, "GATE-MATCH", "%.2f%% of the samples match the program, expected at least %g%%",
-             match_percent(&outcome->match), check->min_match);
+    judge_match(check, &outcome->fit);
+    judge_usable(check, &outcome->fit);
 }
 
 static void judge(struct check *check) {
@@ -125,7 +166,7 @@ static void judge(struct check *check) {
     struct outcome *outcome = &check->outcome;
     struct sprof42_profile *profile = NULL;
     enum sprof42_status status =
-        check->binary || check->symbols
+        has_program(check)
             ? sprof42_decode(input->data, input->size, &check->options, &outcome->info, &profile)
             : sprof42_check(input->data, input->size, &check->options, &outcome->info);
     if (status == SPROF42_NO_MEMORY)
@@ -142,18 +183,18 @@ static int exit_status_of(const struct check *check) {
     const struct outcome *outcome = &check->outcome;
     if (outcome->counts[SEVERITY_ERROR] || outcome->info.verdict == SPROF42_MALFORMED)
         return EXIT_FAILED;
-    if (outcome->counts[SEVERITY_UNSUPPORTED] || outcome->trouble)
+    if (outcome->counts[SEVERITY_UNSUPPORTED] || outcome->trouble || check->undecided)
         return EXIT_NO_VERDICT;
     /* Ignoring an unsupported part cannot pass a demand that was then never tried. */
     bool demands = check->formats || check->min_functions || check->min_samples ||
-                   check->has_min_match || check->options.consumer;
+                   check->min_match.given || check->min_usable.given || check->options.consumer;
     return demands && !outcome->decoded ? EXIT_NO_VERDICT : EXIT_DONE;
 }
 
 static int check_file(struct check *check, const char *path) {
     struct outcome *outcome = &check->outcome;
     *outcome = (struct outcome){.path = path, .info.verdict = SPROF42_LIMIT};
-    check->partly_unknown = false;
+    check->partly_unknown = check->undecided = false;
     report_file(&check->report, path);
 
     uint64_t limit = check->options.max_input ? check->options.max_input : DEFAULT_MAX_INPUT;
@@ -165,6 +206,11 @@ static int check_file(struct check *check, const char *path) {
         outcome->trouble = input_error_text(error);
     else
         judge(check);
+    if (!error && input_changed(&check->input)) {
+        error = INPUT_CHANGED;
+        outcome->trouble = input_error_text(error);
+        outcome->decoded = outcome->compared = false;
+    }
     input_close(&check->input);
 
     bool unreadable = error && error != EFBIG && error != ENOMEM;
@@ -176,19 +222,10 @@ static int check_file(struct check *check, const char *path) {
 
 /* ---- The command line ---- */
 
-static double option_percent(const char *text) {
-    char *end;
-    double value = strtod(text, &end);
-    bool plain = end > text && end == text + strspn(text, "0123456789.");
-    if (!plain || (*end && strcmp(end, "%") != 0) || value > 100)
-        usage_error("--min-match: expected a percentage from 0 to 100, found '%s'", text);
-    return value;
-}
-
 static void take_option(struct check *check, int option) {
     static const char *const forms[] = {"text", "json", "junit", "github", NULL};
-    if ((option == 'b' || option == 'y') && (check->binary || check->symbols))
-        usage_error("give one --binary or one --symbols");
+    if ((option == 'b' && check->sources.symbols) || (option == 'y' && has_program(check)))
+        usage_error("give one --symbols, or --binary once or more, but not both");
     if (option == 'c' && check->options.consumer)
         usage_error("--for may be given only once; `sprof42 info` lists every reader of a file");
     switch (option) {
@@ -216,14 +253,19 @@ static void take_option(struct check *check, int option) {
         selection_add(&check->selection, (enum choice)option, optarg);
         break;
     case 'b':
-        check->binary = optarg;
+        LIST_ADD(check->sources.binaries, optarg);
+        break;
+    case 'd':
+        check->sources.debug_dir = optarg;
         break;
     case 'y':
-        check->symbols = optarg;
+        check->sources.symbols = optarg;
         break;
     case 'p':
-        check->min_match = option_percent(optarg);
-        check->has_min_match = true;
+        check->min_match = (struct floor){true, option_percentage("--min-match", optarg)};
+        break;
+    case 'u':
+        check->min_usable = (struct floor){true, option_percentage("--min-usable", optarg)};
         break;
     default:
         option_limit(option, &check->options);
@@ -231,11 +273,7 @@ static void take_option(struct check *check, int option) {
 }
 
 static int check_files(struct check *check, char **paths, size_t count) {
-    int status = EXIT_DONE;
-    if (check->binary)
-        status = program_read_elf(&check->program, check->binary);
-    else if (check->symbols)
-        status = program_read_list(&check->program, check->symbols);
+    int status = program_load(&check->program, &check->sources);
     if (status)
         return status;
     report_begin(&check->report, check->form);
@@ -261,6 +299,8 @@ int command_check(int argc, char **argv) {
         {"binary", required_argument, NULL, 'b'},
         {"symbols", required_argument, NULL, 'y'},
         {"min-match", required_argument, NULL, 'p'},
+        {"min-usable", required_argument, NULL, 'u'},
+        {"debug-dir", required_argument, NULL, 'd'},
         LIMIT_OPTIONS,
         OPTIONS_END,
     };
@@ -275,11 +315,16 @@ int command_check(int argc, char **argv) {
         take_option(&check, option);
     if (optind == argc)
         usage_error("expected at least one FILE");
-    if (check.has_min_match && !check.binary && !check.symbols)
+    if (check.min_match.given && !has_program(&check))
         usage_error("--min-match needs --binary or --symbols");
+    if (check.min_usable.given && !has_program(&check))
+        usage_error("--min-usable needs --binary");
+    if (check.sources.debug_dir && !check.sources.binaries.count)
+        usage_error("--debug-dir needs --binary");
 
     int status = check_files(&check, argv + optind, (size_t)(argc - optind));
     program_free(&check.program);
+    free(check.sources.binaries.items);
     selection_free(&check.selection);
     return status;
 }

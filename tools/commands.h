@@ -9,6 +9,7 @@ int command_dump(int argc, char **argv);
 int command_convert(int argc, char **argv);
 int command_merge(int argc, char **argv);
 int command_diff(int argc, char **argv);
+int command_locate(int argc, char **argv);
 int command_probe(int argc, char **argv);
 int command_rules(int argc, char **argv);
 int command_conform(int argc, char **argv);

@@ -21,6 +21,7 @@ static const struct command {
     {"convert", command_convert, "write a profile in another format, or repair it"},
     {"merge", command_merge, "add profiles up, with weights"},
     {"diff", command_diff, "compare two profiles by meaning"},
+    {"locate", command_locate, "where in a profile a sample at an address belongs"},
     {"probe", command_probe, "decode or encode a discriminator"},
     {"rules", command_rules, "list the rules, or explain one"},
     {"conform", command_conform, "run the conformance suite against a reader or writer"},

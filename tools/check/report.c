@@ -34,41 +34,66 @@ static void print_verdict(FILE *stream, enum escape_style style, const struct ou
 
 /* ---- JSON ---- */
 
-static void json_finding(enum severity severity, const struct sprof42_finding *finding) {
-    json_string(stdout, "\n  {\"rule\": ", finding->rule->id);
-    json_string(stdout, ", \"class\": ", sprof42_class_name(finding->rule->rule_class));
-    json_string(stdout, ", \"severity\": ", severity_name(severity));
-    json_string(stdout, ", \"message\": ", finding->message);
+static void json_finding(struct json *json, enum severity severity,
+                         const struct sprof42_finding *finding) {
+    json_line(json);
+    json_object(json, NULL);
+    json_text(json, "rule", finding->rule->id);
+    json_text(json, "class", sprof42_class_name(finding->rule->rule_class));
+    json_text(json, "severity", severity_name(severity));
+    json_text(json, "message", finding->message);
     if (*finding->function)
-        json_string(stdout, ", \"function\": ", finding->function);
-    if (finding->place == SPROF42_PLACE_LINE)
-        printf(", \"line\": %" PRIu64 ", \"column\": %" PRIu64, finding->line, finding->column);
-    else if (finding->place != SPROF42_PLACE_NONE)
-        printf(", \"offset\": %" PRIu64, finding->offset);
+        json_text(json, "function", finding->function);
+    if (finding->place == SPROF42_PLACE_LINE) {
+        json_number(json, "line", finding->line);
+        json_number(json, "column", finding->column);
+    } else if (finding->place != SPROF42_PLACE_NONE) {
+        json_number(json, "offset", finding->offset);
+    }
     if (finding->place == SPROF42_PLACE_INFLATED)
-        printf(", \"section\": %" PRIu32, finding->section);
-    printf(", \"count\": %" PRIu64, finding->count);
-    json_string(stdout, ", \"fix\": ", finding->rule->fix);
-    putchar('}');
+        json_number(json, "section", finding->section);
+    json_number(json, "count", finding->count);
+    json_text(json, "fix", finding->rule->fix);
+    json_end_object(json);
 }
 
-static void json_verdict(const struct outcome *outcome) {
-    fputs("],\n ", stdout);
-    print_json_format(stdout, &outcome->info);
-    json_string(stdout, ", \"verdict\": ", outcome->verdict);
-    printf(", \"passed\": %s", outcome->exit_status ? "false" : "true");
+static void json_fit(struct json *json, const struct fit *fit) {
+    json_object(json, "match");
+    json_real(json, "percent", share_percent(fit->match), 2);
+    json_number(json, "missing_functions", fit->missing_functions);
+    json_number(json, "stale_functions", fit->stale_functions);
+    if (fit->match.unknown)
+        json_real(json, "unknown_percent", percent_of(fit->match.unknown, fit->match.all), 2);
+    json_end_object(json);
+
+    json_object(json, "usable");
+    if (share_is_unknown(fit->usable))
+        json_null(json, "percent");
+    else
+        json_real(json, "percent", share_percent(fit->usable), 2);
+    json_real(json, "unknown_percent", percent_of(fit->usable.unknown, fit->usable.all), 2);
+    json_text(json, "compared", fit->compared);
+    json_text(json, "compiler", fit->looked_up);
+    if (fit->usable.unknown)
+        json_text(json, "unknown_reason", fit->unknowable);
+    json_end_object(json);
+}
+
+static void json_verdict(struct json *json, const struct outcome *outcome) {
+    json_end_array(json);
+    json_line(json);
+    json_format(json, &outcome->info);
+    json_text(json, "verdict", outcome->verdict);
+    json_bool(json, "passed", !outcome->exit_status);
     if (outcome->trouble)
-        json_string(stdout, ", \"error\": ", outcome->trouble);
-    if (outcome->decoded)
-        printf(", \"functions\": %" PRIu64 ", \"samples\": \"%" PRIu64 "\"",
-               outcome->info.functions, outcome->info.samples);
-    if (outcome->compared) {
-        const struct match *match = &outcome->match;
-        printf(", \"match\": {\"percent\": %.2f, \"missing_functions\": %" PRIu64
-               ", \"stale_functions\": %" PRIu64 "}",
-               match_percent(match), match->missing_functions, match->stale_functions);
+        json_text(json, "error", outcome->trouble);
+    if (outcome->decoded) {
+        json_number(json, "functions", outcome->info.functions);
+        json_count(json, "samples", outcome->info.samples);
     }
-    putchar('}');
+    if (outcome->compared)
+        json_fit(json, &outcome->fit);
+    json_end_object(json);
 }
 
 /* ---- JUnit: one test case for each file ---- */
@@ -122,18 +147,23 @@ static void github_finding(const char *path, enum severity severity,
 /* ---- All forms ---- */
 
 void report_begin(struct report *report, enum report_form form) {
-    *report = (struct report){.form = form};
-    if (form == REPORT_JSON)
-        fputs("{\"schema\": 1, \"files\": [", stdout);
-    else if (form == REPORT_JUNIT)
+    *report = (struct report){.form = form, .json.stream = stdout};
+    if (form == REPORT_JSON) {
+        json_object(&report->json, NULL);
+        json_number(&report->json, "schema", 1);
+        json_array(&report->json, "files");
+    } else if (form == REPORT_JUNIT) {
         junit_begin(&report->junit);
+    }
 }
 
 void report_file(struct report *report, const char *path) {
     report->last_rule = NULL;
     if (report->form == REPORT_JSON) {
-        json_string(stdout, report->files ? ",\n{\"path\": " : "\n{\"path\": ", path);
-        fputs(", \"findings\": [", stdout);
+        json_line(&report->json);
+        json_object(&report->json, NULL);
+        json_text(&report->json, "path", path);
+        json_array(&report->json, "findings");
     } else if (report->form == REPORT_JUNIT) {
         text_open(&report->findings);
     }
@@ -143,8 +173,7 @@ void report_finding(struct report *report, const char *path, enum severity sever
                     const struct sprof42_finding *finding) {
     progress_clear();
     if (report->form == REPORT_JSON) {
-        fputs(report->last_rule ? "," : "", stdout);
-        json_finding(severity, finding);
+        json_finding(&report->json, severity, finding);
     } else if (report->form == REPORT_GITHUB) {
         github_finding(path, severity, finding);
     } else {
@@ -158,9 +187,8 @@ void report_finding(struct report *report, const char *path, enum severity sever
 
 void report_verdict(struct report *report, const struct outcome *outcome) {
     progress_clear();
-    report->files++;
     if (report->form == REPORT_JSON) {
-        json_verdict(outcome);
+        json_verdict(&report->json, outcome);
     } else if (report->form == REPORT_JUNIT) {
         junit_verdict(report, outcome);
     } else {
@@ -175,8 +203,11 @@ void report_verdict(struct report *report, const struct outcome *outcome) {
 }
 
 void report_end(struct report *report) {
-    if (report->form == REPORT_JSON)
-        puts("\n]}");
-    else if (report->form == REPORT_JUNIT)
+    if (report->form == REPORT_JSON) {
+        json_line(&report->json);
+        json_end_array(&report->json);
+        json_end_object(&report->json);
+    } else if (report->form == REPORT_JUNIT) {
         junit_end(&report->junit, stdout, "sprof42 check");
+    }
 }

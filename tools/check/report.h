@@ -2,8 +2,9 @@
 #ifndef CHECK_REPORT_H
 #define CHECK_REPORT_H
 
-#include "check/match.h"
+#include "fit/fit.h"
 #include "support/findings.h"
+#include "support/json.h"
 #include "support/junit.h"
 
 enum report_form {
@@ -21,15 +22,15 @@ struct outcome {
     struct sprof42_info info;
     bool decoded; /* to its end, so that the counts in `info` are whole */
     bool compared;
-    struct match match;              /* if `compared` */
+    struct fit fit;                  /* if `compared` */
     uint64_t counts[SEVERITY_COUNT]; /* of the findings that were reported */
     int exit_status;
 };
 
 struct report {
     enum report_form form;
-    uint64_t files;
     const struct sprof42_rule *last_rule; /* in this file */
+    struct json json;
     struct junit junit;
     struct text_buffer findings; /* of this file, for its JUnit case */
 };

@@ -40,39 +40,162 @@ static bool next_line(struct span *rest, struct span *line, struct parse_error *
     return false;
 }
 
-/* If the line is nm's "[ADDRESS [SIZE]] TYPE NAME", leaves the name and returns the type. */
-static char take_nm_columns(struct span *line) {
-    enum {
-        SHORTEST_ADDRESS = 8
-    };
-    struct span rest = *line;
+/* ---- Symbols ---- */
+
+enum {
+    SHORTEST_ADDRESS = 8,
+    MOST_COLONS = 8,          /* in what -A puts before the columns */
+    UNDERSCORED_BY_CHANCE = 2 /* global names, in a list that shows nothing else of its format */
+};
+
+static const char hex_digits[] = "0123456789abcdefABCDEF";
+
+/* A line of nm's output, or with type 0 a plain name. */
+struct listed {
+    struct span name;
+    char type;
+};
+
+static bool starts_with(struct span span, const char *prefix) {
+    return span_size(span) >= strlen(prefix) && memcmp(span.at, prefix, strlen(prefix)) == 0;
+}
+
+static bool equals(struct span span, const char *text) {
+    return span_size(span) == strlen(text) && starts_with(span, text);
+}
+
+static bool contains(struct span span, const char *text) {
+    return memmem(span.at, span_size(span), text, strlen(text));
+}
+
+/* The usual form, "[ADDRESS [SIZE]] TYPE NAME". In bitcode, llvm-nm has dashes for an address. */
+static bool take_bsd_columns(struct span line, struct listed *listed) {
+    struct span rest = line;
     for (struct span ahead = rest;
-         skip(&ahead, "0123456789abcdefABCDEF") >= SHORTEST_ADDRESS && skip(&ahead, " \t");)
+         skip(&ahead, "0123456789abcdefABCDEF-") >= SHORTEST_ADDRESS && skip(&ahead, " \t");)
         rest = ahead;
     if (span_size(rest) < 3)
-        return '\0';
-    bool has_address = rest.at > line->at;
+        return false;
+    bool has_address = rest.at > line.at;
     char type = *rest.at++;
     if (!skip(&rest, " \t") || !(has_address || strchr("Uvw", type)))
-        return '\0';
+        return false;
     cut_at(&rest, '\t'); /* a kernel module, or a source line */
-    cut_at(&rest, '@');  /* a symbol version */
-    *line = rest;
-    return type;
+    *listed = (struct listed){rest, type};
+    return true;
+}
+
+/* The form of -P, "NAME TYPE [ADDRESS [SIZE]]". Only an undefined symbol has no address. */
+static bool take_posix_columns(struct span line, struct listed *listed) {
+    struct span name = line, rest = line;
+    cut_at(&name, ' ');
+    cut_at(&rest, '\t');
+    if (name.end >= rest.end || contains(name, ":")) /* the latter is still a file's name */
+        return false;
+    rest.at = name.end;
+    if (!skip(&rest, " ") || rest.at == rest.end)
+        return false;
+    char type = *rest.at++;
+    bool has_address = skip(&rest, " ") && skip(&rest, hex_digits);
+    if (has_address && skip(&rest, " "))
+        skip(&rest, hex_digits);
+    if (rest.at < rest.end || !(has_address || strchr("Uvw", type)))
+        return false;
+    *listed = (struct listed){name, type};
+    return true;
+}
+
+/* With -A the columns follow "FILE:", "ARCHIVE:MEMBER:" or "ARCHIVE[MEMBER]:". */
+static struct listed listed_on(struct span line) {
+    struct listed listed = {.name = line};
+    struct span rest = line;
+    for (int colons = 0; colons <= MOST_COLONS && rest.at < rest.end; colons++) {
+        if (take_bsd_columns(rest, &listed) || take_posix_columns(rest, &listed))
+            break;
+        const char *colon = memchr(rest.at, ':', span_size(rest));
+        rest.at = colon ? colon + 1 : rest.end;
+        skip(&rest, " ");
+    }
+    return listed;
+}
+
+/* An at sign starts the version of an ELF symbol, but is part of Microsoft's decorated names. */
+static struct span without_version(struct span name) {
+    struct span before = name;
+    cut_at(&before, '@');
+    if (before.end == name.end || *name.at == '?' || *name.at == '@')
+        return name;
+    struct span after = {before.end, name.end};
+    skip(&after, "@");
+    return skip(&after, "0123456789") && after.at == after.end ? name : before;
+}
+
+/* What the whole list shows. Mach-O and 32-bit COFF add an underscore to each name. */
+struct list_signs {
+    bool has_columns, underscore_added, underscore_not_added, looks_like_elf;
+    size_t underscored;
+};
+
+static void note_signs(struct list_signs *signs, struct listed listed) {
+    struct span name = listed.name;
+    signs->has_columns |= listed.type != 0;
+    signs->underscore_added |= listed.type == 't' && starts_with(name, "ltmp");
+    if ((listed.type != 'T' && listed.type != 'U') || starts_with(name, "?") ||
+        starts_with(name, "@") || equals(name, "dyld_stub_binder"))
+        return;
+    signs->underscored += starts_with(name, "_");
+    signs->underscore_added |= starts_with(name, "__Z") || starts_with(name, "__RN") ||
+                               starts_with(name, "__mh_") || equals(name, "_main");
+    bool is_mangled = span_size(name) > 2 && (starts_with(name, "_Z") || starts_with(name, "_R")) &&
+                      strchr("0123456789NLSTKZI", name.at[2]);
+    signs->underscore_not_added |= !starts_with(name, "_");
+    /* A C function may be called _Z1 or _init in Mach-O too, so these yield to the signs above. */
+    if (is_mangled || equals(name, "_start") || equals(name, "_init") || equals(name, "_fini"))
+        signs->looks_like_elf = true;
+}
+
+static bool read_signs(struct span rest, struct list_signs *signs, struct parse_error *error) {
+    for (struct span line; next_line(&rest, &line, error);) {
+        if (starts_with(line, "Symbols from ") || contains(line, "(__TEXT,__text)"))
+            return parse_fail(error, error->place,
+                              "found the System V or Darwin form of nm's output; expected the "
+                              "usual form, or that of -P");
+        note_signs(signs, listed_on(line));
+    }
+    return !*error->message;
 }
 
 bool symbol_list_parse(const char *bytes, size_t size,
                        void (*on_symbol)(void *context, struct sprof42_name name), void *context,
                        struct parse_error *error) {
     struct span rest = {bytes, bytes + size}, line;
+    struct list_signs signs = {0};
     *error = (struct parse_error){0};
+    if (!read_signs(rest, &signs, error))
+        return false;
+    bool drops_underscore = !signs.underscore_not_added &&
+                            (signs.underscore_added ||
+                             (signs.underscored > UNDERSCORED_BY_CHANCE && !signs.looks_like_elf));
     while (next_line(&rest, &line, error)) {
-        char type = take_nm_columns(&line);
-        if ((!type || strchr("TtWi", type)) && line.at < line.end)
-            on_symbol(context, (struct sprof42_name){.text = line.at, .size = span_size(line)});
+        struct listed listed = listed_on(line);
+        struct span name = listed.name;
+        if (listed.type) {
+            name = without_version(name);
+            bool is_label =
+                starts_with(name, ".text") || (drops_underscore && starts_with(name, "ltmp"));
+            if (!strchr("TtWi", listed.type) || is_label)
+                continue;
+            name.at += drops_underscore && starts_with(name, "_");
+        } else if (signs.has_columns && name.end[-1] == ':') {
+            continue; /* the heading of a file or of an archive's member */
+        }
+        if (name.at < name.end)
+            on_symbol(context, (struct sprof42_name){.text = name.at, .size = span_size(name)});
     }
-    return !*error->message;
+    return true;
 }
+
+/* ---- Inputs to merge ---- */
 
 const char *weighted_path_parse(const char *bytes, size_t size, struct weighted_path *out) {
     struct span rest = {bytes, bytes + size};
@@ -105,45 +228,4 @@ bool input_list_parse(const char *bytes, size_t size,
         on_input(context, input);
     }
     return !*error->message;
-}
-
-static bool take_u64(struct span *rest, bool big_endian, uint64_t *value) {
-    if (span_size(*rest) < 8)
-        return false;
-    *value = 0;
-    for (int i = 0; i < 8; i++)
-        *value = *value << 8 | (uint8_t)rest->at[big_endian ? i : 7 - i];
-    rest->at += 8;
-    return true;
-}
-
-static bool take_uleb(struct span *rest, uint64_t *value) {
-    *value = 0;
-    for (int shift = 0; shift < 63 && rest->at < rest->end; shift += 7) {
-        uint8_t byte = (uint8_t)*rest->at++;
-        *value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return true;
-    }
-    return false;
-}
-
-bool probe_descriptors_parse(const char *bytes, size_t size, bool big_endian,
-                             void (*on_descriptor)(void *context, struct probe_descriptor found),
-                             void *context, struct parse_error *error) {
-    struct span rest = {bytes, bytes + size};
-    *error = (struct parse_error){0};
-    while (rest.at < rest.end) {
-        struct probe_descriptor found = {0};
-        uint64_t length;
-        size_t offset = (size_t)(rest.at - bytes);
-        if (!take_u64(&rest, big_endian, &found.guid) ||
-            !take_u64(&rest, big_endian, &found.checksum) || !take_uleb(&rest, &length) ||
-            length > span_size(rest))
-            return parse_fail(error, offset, "a descriptor runs past the end of the section");
-        found.name = (struct sprof42_name){.text = rest.at, .size = (size_t)length};
-        rest.at += length;
-        on_descriptor(context, found);
-    }
-    return true;
 }

@@ -5,8 +5,9 @@
 
 #include "support/lines.h"
 
-/* One name on each line, or the output of nm, of which only defined functions count. In both
- * lists a byte-order mark, blank lines, spaces around a line and # comments mean nothing. */
+/* One name on each line, or the output of nm, of which only defined functions count. nm may have
+ * been given -A, -P or -S, and an ELF, COFF or Mach-O file; names lose what those formats add. In
+ * both lists a byte-order mark, blank lines, spaces around a line and # comments mean nothing. */
 bool symbol_list_parse(const char *bytes, size_t size,
                        void (*on_symbol)(void *context, struct sprof42_name name), void *context,
                        struct parse_error *error);
@@ -23,15 +24,5 @@ const char *weighted_path_parse(const char *bytes, size_t size, struct weighted_
 bool input_list_parse(const char *bytes, size_t size,
                       void (*on_input)(void *context, struct weighted_path input), void *context,
                       struct parse_error *error);
-
-struct probe_descriptor {
-    uint64_t guid, checksum;
-    struct sprof42_name name;
-};
-
-/* The content of an ELF section .pseudo_probe_desc. */
-bool probe_descriptors_parse(const char *bytes, size_t size, bool big_endian,
-                             void (*on_descriptor)(void *context, struct probe_descriptor found),
-                             void *context, struct parse_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* Symbol lists, input lists and probe descriptors: what they pass on lies within the input. */
+/* Symbol lists and input lists: what they pass on lies within the input. */
 #include "support/lists.h"
 #include "parts.h"
 
@@ -24,10 +24,6 @@ static void on_input(void *context, struct weighted_path input) {
     REQUIRE(input.weight > 0 && input.size > 0);
 }
 
-static void on_descriptor(void *context, struct probe_descriptor found) {
-    require_within(context, found.name.text, found.name.size);
-}
-
 static void require_explained(bool parsed, const struct parse_error *error, size_t size) {
     REQUIRE(parsed || (error->place <= size + 1 && oracle_printable(error->message)));
 }
@@ -39,12 +35,6 @@ void fuzz_lists(const char *bytes, size_t size) {
     require_explained(symbol_list_parse(bytes, size, on_symbol, &input, &error), &error, size);
     input = whole;
     require_explained(input_list_parse(bytes, size, on_input, &input, &error), &error, size);
-    for (int big_endian = 0; big_endian < 2; big_endian++) {
-        input = whole;
-        bool parsed =
-            probe_descriptors_parse(bytes, size, big_endian, on_descriptor, &input, &error);
-        require_explained(parsed, &error, size);
-    }
     struct weighted_path path;
     input = whole;
     if (size && !weighted_path_parse(bytes, size, &path))

@@ -1,0 +1,139 @@
+#include "fit/names.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const char uniq[] = ".__uniq.";
+
+static const char *find(struct sprof42_name name, const char *part) {
+    return memmem(name.text, name.size, part, strlen(part));
+}
+
+static struct sprof42_name up_to(struct sprof42_name name, const char *end) {
+    if (end)
+        name.size = (size_t)(end - name.text);
+    return name;
+}
+
+static struct sprof42_name from(struct sprof42_name name, size_t start) {
+    return (struct sprof42_name){.text = name.text + start, .size = name.size - start};
+}
+
+bool name_equal(struct sprof42_name a, struct sprof42_name b) {
+    return a.size == b.size && memcmp(a.text, b.text, a.size) == 0;
+}
+
+bool name_contains(struct sprof42_name name, const char *part) {
+    return find(name, part);
+}
+
+bool name_is_mangled(struct sprof42_name name) {
+    return name.size > 2 && memcmp(name.text, "_Z", 2) == 0;
+}
+
+bool name_has_uniq(struct sprof42_name name) {
+    return find(name, uniq);
+}
+
+struct sprof42_name name_stem(struct sprof42_name name) {
+    return up_to(name, memchr(name.text, '.', name.size));
+}
+
+struct sprof42_name name_through_uniq(struct sprof42_name name) {
+    const char *suffix = find(name, uniq);
+    if (!suffix)
+        return name_stem(name);
+    struct sprof42_name number = from(name, (size_t)(suffix - name.text) + strlen(uniq));
+    return up_to(name, memchr(number.text, '.', number.size));
+}
+
+static struct sprof42_name without_number(struct sprof42_name name) {
+    size_t end = name.size;
+    while (end && isdigit((unsigned char)name.text[end - 1]))
+        end--;
+    return end && end < name.size && name.text[end - 1] == '.' ? up_to(name, name.text + end - 1)
+                                                               : name;
+}
+
+struct sprof42_name name_without(struct sprof42_name name, const char *const *suffixes) {
+    for (const char *const *suffix = suffixes; *suffix;) {
+        struct sprof42_name rest = without_number(name);
+        size_t size = strlen(*suffix);
+        if (rest.size > size && memcmp(rest.text + rest.size - size, *suffix, size) == 0) {
+            name.size = rest.size - size;
+            suffix = suffixes;
+        } else {
+            suffix++;
+        }
+    }
+    return name;
+}
+
+struct sprof42_name name_identifier(struct sprof42_name name) {
+    const struct sprof42_name none = {.text = ""};
+    if (!name_is_mangled(name))
+        return none;
+    struct sprof42_name last = none;
+    const char *at = name.text + 2, *end = name.text + name.size;
+    bool nested = *at == 'N';
+    do {
+        while (at < end && (*at == 'N' || *at == 'K' || *at == 'L'))
+            at++;
+        size_t length = 0;
+        while (at < end && isdigit((unsigned char)*at) && length < name.size)
+            length = 10 * length + (size_t)(*at++ - '0');
+        if (!length || length > (size_t)(end - at))
+            break;
+        last = (struct sprof42_name){.text = at, .size = length};
+        at += length;
+    } while (nested);
+    return !nested || (at < end && *at == 'E') ? last : none;
+}
+
+/* "operator<" of "operator< <int>(int)", and "operator()" of "operator()(int) const". A conversion
+ * and operator new are both "operator". */
+static struct sprof42_name operator_name(struct sprof42_name name) {
+    size_t end = strlen("operator");
+    if (name.size >= end + 2 && name.text[end] == '(')
+        end += 2;
+    else
+        while (end < name.size && name.text[end] && strchr("+-*/%^&|~!=<>[],", name.text[end]))
+            end++;
+    return up_to(name, name.text + end);
+}
+
+static bool is_word_character(char c) {
+    return isalnum((unsigned char)c) || c == '_' || c == '~' || c == '$';
+}
+
+/* The answer is the last word outside all brackets, other than a qualifier after the parameters. */
+struct sprof42_name name_unqualified(struct sprof42_name name) {
+    struct sprof42_name last = name;
+    size_t depth = 0;
+    bool after_parameters = false;
+    for (size_t i = 0; i < name.size;) {
+        char c = name.text[i];
+        if (depth || !is_word_character(c)) {
+            depth += c == '<' || c == '(' || c == '[' || c == '{';
+            depth -= depth && (c == '>' || c == ')' || c == ']' || c == '}');
+            if (!depth && (c == ')' || c == ':'))
+                after_parameters = c == ')' && last.size < name.size;
+            i++;
+            continue;
+        }
+        size_t start = i;
+        while (i < name.size && is_word_character(name.text[i]))
+            i++;
+        struct sprof42_name word = up_to(from(name, start), name.text + i);
+        if (name_equal(word, sprof42_name_of("operator")))
+            return operator_name(from(name, start));
+        if (!after_parameters)
+            last = word;
+    }
+    return last;
+}
+
+struct sprof42_name path_base(struct sprof42_name path) {
+    const char *slash = memrchr(path.text, '/', path.size);
+    return slash ? from(path, (size_t)(slash - path.text) + 1) : path;
+}

@@ -1,0 +1,28 @@
+/* The parts of a function's name. Every function here takes a real name, not a hash, and returns a
+ * part of it. */
+#ifndef FIT_NAMES_H
+#define FIT_NAMES_H
+
+#include <sprof42.h>
+
+bool name_equal(struct sprof42_name a, struct sprof42_name b);
+bool name_contains(struct sprof42_name name, const char *part);
+bool name_is_mangled(struct sprof42_name name);
+bool name_has_uniq(struct sprof42_name name);
+
+/* Up to the first dot: "foo" for "foo.isra.0". */
+struct sprof42_name name_stem(struct sprof42_name name);
+/* Up to the end of its .__uniq.N: "foo.__uniq.1" for "foo.__uniq.1.llvm.2". Otherwise the stem. */
+struct sprof42_name name_through_uniq(struct sprof42_name name);
+/* Less any final suffixes among these, which end with NULL. Each may have a number after it:
+ * ".part" stands for ".part" and ".part.3". */
+struct sprof42_name name_without(struct sprof42_name name, const char *const *suffixes);
+/* "foo" for "_Z3fooi", "_ZL3fooi" and "_ZN2ns3fooEi". Empty for a name that is not mangled, and
+ * for one that takes a demangler, such as that of an operator or of a template's member. */
+struct sprof42_name name_identifier(struct sprof42_name name);
+/* "foo" for "int ns::foo<char>(int) const" and for "foo<char>". */
+struct sprof42_name name_unqualified(struct sprof42_name name);
+/* What follows the last slash. */
+struct sprof42_name path_base(struct sprof42_name path);
+
+#endif

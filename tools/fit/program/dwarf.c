@@ -1,0 +1,392 @@
+/* The inline tree of every function, from DWARF. */
+#include "fit/program/unit.h"
+
+#include "fit/names.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    AT_GNU_DISCRIMINATOR = 0x2136, /* older dwarf.h lacks the name */
+    MAX_NESTING = 2000,
+    /* Later definitions of one name are compared with only this many of the earlier. */
+    RECENT_DEFINITIONS = 64,
+};
+
+/* An entry that is yet to be read, with the copy that its code belongs to, or SPROF42_NONE. */
+struct scope {
+    Dwarf_Die die;
+    uint32_t copy;
+};
+
+struct walker {
+    struct unit unit;
+    LIST(struct scope) stack;
+    LIST(Dwarf_Die) pending;  /* functions with code, each of which gets a walk of its own */
+    LIST(uint32_t) functions; /* those that have a copy in this unit */
+};
+
+/* ---- Attributes ---- */
+
+static const char *inherited_string(Dwarf_Die *die, unsigned name) {
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static uint32_t number_of(Dwarf_Attribute *attribute) {
+    Dwarf_Word value = 0;
+    return dwarf_formudata(attribute, &value) == 0 ? (uint32_t)value : 0;
+}
+
+static const char *linkage_name(Dwarf_Die *die) {
+    const char *name = inherited_string(die, DW_AT_linkage_name);
+    return name ? name : inherited_string(die, DW_AT_MIPS_linkage_name);
+}
+
+/* After link-time optimisation the declaration is in another unit, perhaps of another language. */
+static bool is_cplusplus(Dwarf_Die *die) {
+    Dwarf_Attribute name;
+    Dwarf_Die unit;
+    if (!dwarf_attr_integrate(die, DW_AT_name, &name) ||
+        !dwarf_cu_die(name.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL))
+        return false;
+    int language = dwarf_srclang(&unit);
+    return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_03 ||
+           language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14;
+}
+
+/* dwarf_decl_file() takes file 0 for none, which in DWARF 5 it is not. */
+static const char *source_file(Dwarf_Die *die) {
+    Dwarf_Attribute index;
+    Dwarf_Die unit;
+    Dwarf_Files *files;
+    Dwarf_Half version;
+    if (!dwarf_attr_integrate(die, DW_AT_decl_file, &index) ||
+        !dwarf_cu_die(index.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
+        (version < 5 && !number_of(&index)) || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+        return NULL;
+    return dwarf_filesrc(files, number_of(&index), NULL, NULL);
+}
+
+/* "GNU C17 12.2.0 -O2" and "Debian clang version 22.1.8". What is not GCC is taken for LLVM. */
+static struct compiler compiler_of(const struct binary *binary, Dwarf_Die *root) {
+    const char *producer = inherited_string(root, DW_AT_producer), *number = NULL;
+    struct compiler compiler = {.family = SPROF42_LLVM, .flow_sensitive = binary->flow_sensitive};
+    if (producer && strncmp(producer, "GNU ", 4) == 0) {
+        compiler.family = SPROF42_GCC;
+        number = strchr(producer + 4, ' ');
+    } else if (producer && (number = strstr(producer, "clang version "))) {
+        number += strlen("clang version");
+    }
+    if (number && isdigit((unsigned char)number[1]))
+        compiler.major = (unsigned)strtoul(number, NULL, 10);
+    return compiler;
+}
+
+/* ---- Functions and their copies ---- */
+
+/* The entry of the function that `die` describes, or SPROF42_NONE if it has no name. */
+static uint32_t define_function(struct program *program, Dwarf_Die *die) {
+    const char *linkage = linkage_name(die);
+    const char *name = linkage ? linkage : inherited_string(die, DW_AT_name);
+    if (!name)
+        return SPROF42_NONE;
+    struct sprof42_name looked_up = lookup_inlinee_name(sprof42_name_of(name));
+    /* GCC gives no linkage name to a C++ function that is local to its file. */
+    bool unmangled = !linkage && is_cplusplus(die);
+    uint32_t index = program_define(program, looked_up);
+    if (unmangled) {
+        program->functions.items[index].flags |= NAME_UNMANGLED;
+        uint32_t plain = program_entry(program, name_unqualified(looked_up));
+        program->functions.items[plain].flags |= NAME_UNMANGLED;
+    }
+    return index;
+}
+
+static void add_definition(struct function *function, uint32_t start, const char *file) {
+    size_t count = function->definitions.count;
+    for (size_t i = count > RECENT_DEFINITIONS ? count - RECENT_DEFINITIONS : 0; i < count; i++) {
+        const struct definition *known = &function->definitions.items[i];
+        if (known->start == start && (!file || (known->file && strcmp(known->file, file) == 0)))
+            return;
+    }
+    LIST_ADD(function->definitions,
+             (struct definition){start, file ? must_have(strdup(file)) : NULL});
+}
+
+/* `die` is NULL for a function that has only a symbol and rows. */
+static uint32_t add_copy(struct walker *walker, Dwarf_Die *die, struct copy copy) {
+    struct unit *unit = &walker->unit;
+    struct function *function = &unit->program->functions.items[copy.function];
+    Dwarf_Attribute attribute;
+    if (die && dwarf_attr_integrate(die, DW_AT_decl_line, &attribute)) {
+        copy.start = number_of(&attribute);
+        unit->body_flags |= BODY_START;
+    }
+    const char *short_name = die ? inherited_string(die, DW_AT_name) : NULL;
+    if (short_name && !function->short_name)
+        function->short_name = must_have(strdup(short_name));
+    add_definition(function, copy.start, die ? source_file(die) : NULL);
+    LIST_ADD(walker->functions, copy.function);
+    return program_add_copy(unit->program, copy);
+}
+
+static void add_ranges(struct unit *unit, Dwarf_Die *die, uint32_t copy) {
+    Dwarf_Addr base, low, high;
+    ptrdiff_t next = 0;
+    while ((next = dwarf_ranges(die, next, &base, &low, &high)) > 0)
+        if (low < high && binary_has_code_at(unit->binary, low))
+            LIST_ADD(unit->ranges, (struct copy_range){low, high, copy});
+    if (next < 0)
+        unit->fault = dwarf_errmsg(-1);
+}
+
+static uint32_t read_inlined(struct walker *walker, Dwarf_Die *die, uint32_t caller) {
+    struct unit *unit = &walker->unit;
+    struct program *program = unit->program;
+    struct copy copy = {.function = define_function(program, die), .caller = caller};
+    if (copy.function == SPROF42_NONE) {
+        unit->fault = "an inlined function has no name that can be read";
+        return SPROF42_NONE;
+    }
+    Dwarf_Attribute attribute;
+    uint32_t line = number_of(dwarf_attr(die, DW_AT_call_line, &attribute));
+    uint32_t discriminator = number_of(dwarf_attr(die, AT_GNU_DISCRIMINATOR, &attribute));
+    copy.call = unit_add_site(unit, caller, line, discriminator, SITE_INLINED, copy.function);
+    struct function *all = program->functions.items;
+    if (all[copy.function].flags & NAME_UNMANGLED)
+        all[program->copies.items[caller].function].flags |= BODY_UNMANGLED_CALLEE;
+    uint32_t index = add_copy(walker, die, copy);
+    add_ranges(unit, die, index);
+    return index;
+}
+
+static void read_call(struct unit *unit, Dwarf_Die *die) {
+    Dwarf_Attribute attribute;
+    Dwarf_Die origin;
+    struct call call = {.callee = SPROF42_NONE};
+    Dwarf_Addr address;
+    if (dwarf_formaddr(dwarf_attr(die, DW_AT_call_pc, &attribute), &address) == 0)
+        call.address = address;
+    else if (dwarf_formaddr(dwarf_attr(die, DW_AT_call_return_pc, &attribute), &address) == 0 ||
+             dwarf_lowpc(die, &address) == 0)
+        call.address = address - 1;
+    else
+        return;
+    if (dwarf_formref_die(dwarf_attr(die, DW_AT_call_origin, &attribute), &origin) ||
+        dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), &origin)) {
+        const char *name = linkage_name(&origin);
+        if (!name && !(name = inherited_string(&origin, DW_AT_name)))
+            return;
+        call.callee = program_entry(unit->program, lookup_inlinee_name(sprof42_name_of(name)));
+        unit->program->functions.items[call.callee].flags |= NAME_CALLED;
+    }
+    LIST_ADD(unit->calls, call);
+}
+
+/* ---- The walk ---- */
+
+/* Returns whether to read the entry's children, and sets the copy that they belong to. */
+static bool read_entry(struct walker *walker, Dwarf_Die *die, uint32_t *copy) {
+    switch (dwarf_tag(die)) {
+    case DW_TAG_subprogram:
+        if (dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges)) {
+            LIST_ADD(walker->pending, *die);
+            return false;
+        }
+        /* A function that was inlined everywhere has no symbol, and still gets its samples. */
+        if (dwarf_hasattr(die, DW_AT_inline))
+            define_function(walker->unit.program, die);
+        *copy = SPROF42_NONE;
+        return true;
+    case DW_TAG_inlined_subroutine:
+        if (*copy != SPROF42_NONE)
+            *copy = read_inlined(walker, die, *copy);
+        return true;
+    case DW_TAG_call_site:
+    case DW_TAG_GNU_call_site:
+        if (*copy != SPROF42_NONE)
+            read_call(&walker->unit, die);
+        return false;
+    case DW_TAG_lexical_block:
+    case DW_TAG_try_block:
+    case DW_TAG_catch_block:
+    case DW_TAG_namespace:
+    case DW_TAG_module:
+    case DW_TAG_class_type:
+    case DW_TAG_structure_type:
+    case DW_TAG_union_type:
+        return true;
+    case DW_TAG_invalid:
+        walker->unit.fault = "an entry of .debug_info is damaged";
+        return false;
+    default:
+        return false;
+    }
+}
+
+static void push_children(struct walker *walker, Dwarf_Die *parent, uint32_t copy) {
+    struct scope child = {.copy = copy};
+    int result = dwarf_child(parent, &child.die);
+    if (result < 0)
+        walker->unit.fault = dwarf_errmsg(-1);
+    else if (walker->stack.count == MAX_NESTING)
+        walker->unit.fault = "entries are nested more than 2000 deep";
+    else if (result == 0)
+        LIST_ADD(walker->stack, child);
+}
+
+/* The stack holds the next entry of each open level, or for a finished level one without `addr`. */
+static void walk_below(struct walker *walker, Dwarf_Die *top, uint32_t copy) {
+    push_children(walker, top, copy);
+    while (walker->stack.count && !walker->unit.fault) {
+        struct scope scope = LIST_LAST(walker->stack);
+        if (!scope.die.addr) {
+            walker->stack.count--;
+            continue;
+        }
+        Dwarf_Die *next = &LIST_LAST(walker->stack).die;
+        int result = dwarf_siblingof(&scope.die, next);
+        if (result < 0)
+            walker->unit.fault = dwarf_errmsg(-1);
+        else if (result > 0)
+            next->addr = NULL;
+        if (read_entry(walker, &scope.die, &scope.copy))
+            push_children(walker, &scope.die, scope.copy);
+    }
+    walker->stack.count = 0;
+}
+
+/* The function whose code starts at the address. Without a linkage name, a mangled symbol there
+ * says more than the entry does. */
+static uint32_t define_top_level(struct unit *unit, Dwarf_Die *die, uint64_t address) {
+    struct binary *binary = unit->binary;
+    size_t first = binary_symbol_from(binary, address);
+    uint32_t index = SPROF42_NONE;
+    if (first < binary->symbols.count && binary->symbols.items[first].address == address &&
+        !linkage_name(die)) {
+        const struct function *named =
+            program_function(unit->program, binary->symbols.items[first].function);
+        if (name_is_mangled(sprof42_name_of(named->name)) || !inherited_string(die, DW_AT_name))
+            index = named->through_uniq;
+    }
+    if (index == SPROF42_NONE)
+        index = define_function(unit->program, die);
+    for (size_t i = first; i < binary->symbols.count; i++) {
+        struct symbol *symbol = &binary->symbols.items[i];
+        if (symbol->address != address || symbol->described)
+            break;
+        struct function *all = unit->program->functions.items;
+        all[all[symbol->function].stem].alias_of = index;
+        symbol->described = true;
+    }
+    return index;
+}
+
+static void read_function(struct walker *walker, Dwarf_Die *die) {
+    struct unit *unit = &walker->unit;
+    if (!unit->program->keeps_addresses)
+        unit->program->copies.count = 0;
+    uint32_t copy = (uint32_t)unit->program->copies.count;
+    add_ranges(unit, die, copy);
+    uint32_t function =
+        unit->ranges.count ? define_top_level(unit, die, unit->ranges.items[0].low) : SPROF42_NONE;
+    if (function == SPROF42_NONE) { /* the linker discarded it */
+        unit->ranges.count = 0;
+        walk_below(walker, die, SPROF42_NONE);
+        return;
+    }
+    add_copy(walker, die, (struct copy){.function = function, .caller = SPROF42_NONE});
+    walk_below(walker, die, copy);
+    rows_share_out(unit);
+}
+
+/* With -gline-tables-only alone, clang describes only the functions that have inlined others. */
+static void read_undescribed(struct walker *walker, Dwarf_Die *root) {
+    struct unit *unit = &walker->unit;
+    struct binary *binary = unit->binary;
+    Dwarf_Addr base, low, high;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(root, next, &base, &low, &high)) > 0;) {
+        if (!binary_has_code_at(binary, low))
+            continue;
+        for (size_t i = binary_symbol_from(binary, low);
+             i < binary->symbols.count && binary->symbols.items[i].address < high; i++) {
+            struct symbol *symbol = &binary->symbols.items[i];
+            uint64_t end = symbol->address + symbol->size;
+            if (symbol->described || end <= symbol->address)
+                continue;
+            symbol->described = true;
+            uint32_t copy = add_copy(
+                walker, NULL, (struct copy){.function = symbol->function, .caller = SPROF42_NONE});
+            LIST_ADD(unit->ranges, (struct copy_range){symbol->address, end, copy});
+            rows_share_out(unit);
+        }
+    }
+}
+
+/* `entries` is `root`, or with split DWARF the unit in the .dwo file. Returns whether it has code.
+ */
+static bool read_unit(struct walker *walker, Dwarf_Die *root, Dwarf_Die *entries) {
+    struct unit *unit = &walker->unit;
+    struct program *program = unit->program;
+    unit->compiler = compiler_of(unit->binary, entries);
+    unit->body_flags = BODY_LINES;
+    walker->functions.count = walker->pending.count = 0;
+    rows_read(unit, root);
+    walk_below(walker, entries, SPROF42_NONE);
+    for (size_t i = 0; i < walker->pending.count && !unit->fault; i++) {
+        Dwarf_Die function = walker->pending.items[i];
+        read_function(walker, &function);
+    }
+    if (!(unit->body_flags & BODY_START) && unit->compiler.family == SPROF42_LLVM)
+        read_undescribed(walker, root);
+    /* Half a unit would make right records look wrong, so its bodies stay unknown. */
+    if (unit->fault || !walker->functions.count || !unit->rows.count)
+        return false;
+
+    for (size_t i = 0; i < walker->functions.count; i++) {
+        struct function *function = &program->functions.items[walker->functions.items[i]];
+        function->flags |= unit->body_flags;
+        function->coding = lookup_of(unit->compiler.family, unit->compiler.major)->coding;
+    }
+    program->built_by = unit->compiler;
+    if (unit->compiler.family == SPROF42_LLVM)
+        program->has_discriminators |= (unit->body_flags & BODY_DISCRIMINATORS) != 0;
+    return program->has_lines = true;
+}
+
+bool debug_information_read(struct binary *binary, Dwarf *dwarf) {
+    struct walker walker = {.unit = {.binary = binary, .program = binary->program}};
+    struct unit *unit = &walker.unit;
+    Dwarf_CU *next = NULL;
+    Dwarf_Die root, split;
+    uint8_t type;
+    bool has_code = false;
+    int result;
+    while ((result = dwarf_get_units(dwarf, next, &next, NULL, &type, &root, &split)) == 0) {
+        unit->fault = NULL;
+        if (!root.addr || (type == DW_UT_skeleton && !split.addr))
+            unit->fault = root.addr ? "a .dwo file is missing, or is in a .dwp file, which needs "
+                                      "elfutils 0.191 or later"
+                                    : "a unit has an unknown version";
+        else if (type == DW_UT_skeleton)
+            has_code |= read_unit(&walker, &root, &split);
+        else if ((type == DW_UT_compile || type == DW_UT_partial) &&
+                 dwarf_srclang(&root) != DW_LANG_Mips_Assembler)
+            has_code |= read_unit(&walker, &root, &root);
+        if (unit->fault)
+            program_lacks(binary->program, true,
+                          "the debug information of %s cannot all be read (%s)", binary->path,
+                          unit->fault);
+    }
+    if (result < 0)
+        program_lacks(binary->program, true, "the debug information of %s cannot all be read (%s)",
+                      binary->path, dwarf_errmsg(-1));
+    free(unit->rows.items);
+    free(unit->ranges.items);
+    free(unit->calls.items);
+    free(walker.stack.items);
+    free(walker.pending.items);
+    free(walker.functions.items);
+    return has_code;
+}

@@ -1,0 +1,196 @@
+/* The two sections that -fpseudo-probe-for-profiling adds. docs/producers.md has their layouts. */
+#include "fit/program/reading.h"
+
+#include <string.h>
+
+enum {
+    KIND_TYPE = 0x0f,
+    KIND_SENTINEL = 0x20,
+    KIND_HAS_DISCRIMINATOR = 0x40,
+    KIND_HAS_DELTA = 0x80,
+    MAX_NUMBER_BITS = 64,
+};
+
+/* After its first failure it gives zeros. */
+struct bytes {
+    const uint8_t *at, *end;
+    bool big_endian, failed;
+};
+
+static uint8_t take_byte(struct bytes *bytes) {
+    bytes->failed |= bytes->at == bytes->end;
+    return bytes->failed ? 0 : *bytes->at++;
+}
+
+static uint64_t take_u64(struct bytes *bytes) {
+    uint64_t value = 0;
+    for (int i = 0; i < 8; i++)
+        value |= (uint64_t)take_byte(bytes) << 8 * (bytes->big_endian ? 7 - i : i);
+    return value;
+}
+
+/* A signed number comes in two's complement. */
+static uint64_t take_leb(struct bytes *bytes, bool is_signed) {
+    uint64_t value = 0;
+    for (unsigned shift = 0; shift < MAX_NUMBER_BITS;) {
+        uint8_t byte = take_byte(bytes);
+        value |= (uint64_t)(byte & 0x7f) << shift;
+        shift += 7;
+        if (byte & 0x80)
+            continue;
+        bool negative = is_signed && byte & 0x40 && shift < MAX_NUMBER_BITS;
+        return negative ? value | UINT64_MAX << shift : value;
+    }
+    bytes->failed = true;
+    return 0;
+}
+
+static struct bytes bytes_of(const struct binary *binary, const uint8_t *data, size_t size) {
+    return (struct bytes){.at = data, .end = data + size, .big_endian = binary->big_endian};
+}
+
+/* ---- Descriptors, which also cover the functions that exist only inlined ---- */
+
+const char *descriptors_read(struct binary *binary, const void *data, size_t size) {
+    struct program *program = binary->program;
+    for (struct bytes bytes = bytes_of(binary, data, size); bytes.at < bytes.end;) {
+        take_u64(&bytes); /* the hash of the name */
+        uint64_t checksum = take_u64(&bytes);
+        uint64_t length = take_leb(&bytes, false);
+        if (bytes.failed || length > (size_t)(bytes.end - bytes.at))
+            return "a descriptor runs past the end of .pseudo_probe_desc";
+        struct sprof42_name name = {.text = (const char *)bytes.at, .size = (size_t)length};
+        if (memchr(name.text, '\0', name.size))
+            return "a name in .pseudo_probe_desc has a NUL byte";
+        bytes.at += length;
+        uint32_t index = program_define(program, name);
+        LIST_ADD(program->functions.items[index].checksums, checksum);
+        program->has_descriptors = true;
+    }
+    return NULL;
+}
+
+/* ---- Probes ---- */
+
+struct open_node {
+    uint32_t copy;
+    uint64_t inlinees_left;
+};
+
+struct probe_reader {
+    struct binary *binary;
+    struct bytes bytes;
+    LIST(struct open_node) open;
+    uint64_t *symbol_addresses; /* by function, for `locate`; NULL otherwise */
+    size_t symbol_functions;
+    uint64_t address; /* of the previous probe */
+    bool placed;      /* that address is known: the function's symbol was found */
+    bool absolute;    /* up to clang 15, addresses run on from one function to the next */
+    const char *fault;
+};
+
+static void start_at_symbol(struct probe_reader *reader, uint64_t md5) {
+    const struct program *program = reader->binary->program;
+    const struct function *function = program_find(program, md5);
+    size_t index = function ? (size_t)(function - program->functions.items) : SIZE_MAX;
+    reader->address = index < reader->symbol_functions ? reader->symbol_addresses[index] : 0;
+    reader->placed = reader->address != 0;
+}
+
+static uint16_t checked_id(struct probe_reader *reader, uint64_t id) {
+    if (id > LINE_MASK)
+        reader->fault = "a probe in .pseudo_probe has an id above 65535";
+    return (uint16_t)id;
+}
+
+/* False for a sentinel, which only names the symbol that the addresses start at. */
+static bool read_probe(struct probe_reader *reader, uint32_t copy) {
+    struct program *program = reader->binary->program;
+    struct bytes *bytes = &reader->bytes;
+    uint16_t id = checked_id(reader, take_leb(bytes, false));
+    uint8_t kind = take_byte(bytes);
+    uint64_t value = kind & KIND_HAS_DELTA ? take_leb(bytes, true) : take_u64(bytes);
+    uint32_t discriminator = kind & KIND_HAS_DISCRIMINATOR ? (uint32_t)take_leb(bytes, false) : 0;
+    if (kind & KIND_SENTINEL) {
+        start_at_symbol(reader, value);
+        return false;
+    }
+    if (!(kind & KIND_HAS_DELTA))
+        reader->absolute = reader->placed = true;
+    reader->address = kind & KIND_HAS_DELTA ? reader->address + value : value;
+
+    enum sprof42_probe_type type = kind & KIND_TYPE;
+    if (type > SPROF42_PROBE_DIRECT_CALL)
+        reader->fault = "a probe in .pseudo_probe is neither a block nor a call";
+    sites_add(&program->functions.items[program->copies.items[copy].function].probes,
+              (struct site){.line = id,
+                            .kind = type == SPROF42_PROBE_BLOCK ? SITE_CODE : SITE_CALL,
+                            .discriminator = discriminator & sprof42_fs_mask(SPROF42_FS_BASE),
+                            .callee = SPROF42_NONE});
+    if (program->keeps_addresses && reader->placed)
+        LIST_ADD(program->probe_spans, (struct code_span){.low = reader->address,
+                                                          .high = reader->address + 1,
+                                                          .copy = copy,
+                                                          .factor = 1,
+                                                          .location = {id, discriminator},
+                                                          .probe_type = type});
+    return true;
+}
+
+static void read_node(struct probe_reader *reader) {
+    struct program *program = reader->binary->program;
+    struct bytes *bytes = &reader->bytes;
+    struct copy copy = {.caller = SPROF42_NONE};
+    if (reader->open.count) {
+        LIST_LAST(reader->open).inlinees_left--;
+        copy.caller = LIST_LAST(reader->open).copy;
+        copy.call.line = checked_id(reader, take_leb(bytes, false));
+    }
+    uint64_t md5 = take_u64(bytes);
+    uint64_t probes = take_leb(bytes, false);
+    uint64_t inlinees = take_leb(bytes, false);
+    copy.function = program_entry(program, (struct sprof42_name){.md5 = md5});
+    bool is_own_symbol = copy.caller == SPROF42_NONE;
+    if (!is_own_symbol)
+        sites_add(&program->functions.items[program->copies.items[copy.caller].function].probes,
+                  (struct site){.line = (uint16_t)copy.call.line,
+                                .kind = SITE_INLINED,
+                                .callee = copy.function});
+    else if (!reader->absolute)
+        start_at_symbol(reader, md5);
+
+    uint32_t index = program_add_copy(program, copy);
+    for (; probes && !bytes->failed; probes--)
+        is_own_symbol &= read_probe(reader, index);
+    program->functions.items[copy.function].probe_roots += is_own_symbol;
+    LIST_ADD(reader->open, (struct open_node){index, inlinees});
+}
+
+static void index_symbols(struct probe_reader *reader) {
+    const struct binary *binary = reader->binary;
+    reader->symbol_functions = binary->program->functions.count;
+    reader->symbol_addresses = must_allocate(reader->symbol_functions, sizeof(uint64_t));
+    for (size_t i = 0; i < binary->symbols.count; i++)
+        reader->symbol_addresses[binary->symbols.items[i].function] =
+            binary->symbols.items[i].address;
+}
+
+const char *probes_read(struct binary *binary, const void *data, size_t size) {
+    struct program *program = binary->program;
+    struct probe_reader reader = {.binary = binary, .bytes = bytes_of(binary, data, size)};
+    if (program->keeps_addresses && !program->is_relocatable)
+        index_symbols(&reader);
+    while (!reader.fault && (reader.open.count || reader.bytes.at < reader.bytes.end)) {
+        if (!reader.open.count && !program->keeps_addresses)
+            program->copies.count = 0;
+        read_node(&reader);
+        while (reader.open.count && !LIST_LAST(reader.open).inlinees_left)
+            reader.open.count--;
+        if (reader.bytes.failed)
+            reader.fault = "a function's probes run past the end of .pseudo_probe";
+    }
+    program->has_probes = true;
+    free(reader.open.items);
+    free(reader.symbol_addresses);
+    return reader.fault;
+}

@@ -1,0 +1,50 @@
+/* Reading one compilation unit: dwarf.c walks its entries, and rows.c shares its line table out
+ * among the copies of functions that the walk finds. */
+#ifndef FIT_PROGRAM_UNIT_H
+#define FIT_PROGRAM_UNIT_H
+
+#include "fit/program/reading.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+struct row {
+    uint64_t address;
+    uint32_t line, discriminator;
+    bool ends_sequence;
+};
+
+struct copy_range {
+    uint64_t low, high;
+    uint32_t copy;
+};
+
+/* A call that was not inlined. */
+struct call {
+    uint64_t address; /* of a byte of its instruction */
+    uint32_t callee;  /* SPROF42_NONE if it is indirect */
+};
+
+struct unit {
+    struct binary *binary;
+    struct program *program;
+    struct compiler compiler;
+    LIST(struct row) rows;  /* by address */
+    uint64_t rows_to_visit; /* bounds the work where many functions claim the same code */
+    uint32_t body_flags;    /* what holds for every function of the unit */
+    const char *fault;
+
+    /* Of the top-level function that is being read. An inlined copy comes after its caller. */
+    LIST(struct copy_range) ranges;
+    LIST(struct call) calls;
+};
+
+void rows_read(struct unit *unit, Dwarf_Die *root);
+/* Gives each row within `ranges`, and each of `calls`, to the innermost copy at its address, and
+ * empties the two lists. */
+void rows_share_out(struct unit *unit);
+/* Adds a site to the function of a copy, and returns the location that a producer would write. */
+struct sprof42_location unit_add_site(struct unit *unit, uint32_t copy, uint32_t source_line,
+                                      uint32_t discriminator, enum site_kind kind, uint32_t callee);
+
+#endif
