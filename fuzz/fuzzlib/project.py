@@ -1,34 +1,31 @@
-"""The targets, their seeds and their builds."""
+"""The targets and their seeds, and what the scripts share."""
 import argparse
 import hashlib
 import os
 import subprocess
 import sys
-from dataclasses import dataclass
+import uuid
 from pathlib import Path
-from typing import Callable, Iterable, NoReturn
+from typing import Callable, NoReturn
 
 from . import programs
 
 ROOT = Path(__file__).resolve().parents[2]
 FUZZ = ROOT / "fuzz"
-TARGETS = sorted(source.stem for source in (FUZZ / "harness").glob("*.c"))
+# Where the vectors are: in the source tree, or installed beside this folder.
+VECTORS = ROOT / "conformance" / "vectors" if (ROOT / "conformance").is_dir() else ROOT / "vectors"
 PAIR_SEPARATOR = b"\n--8<--\n"
 MAX_LENGTH = 4096
+LEAN_MAX_LENGTH = 1024
 
-SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
-FUZZER = "-DSPROF42_FUZZ_ENGINE=-fsanitize=fuzzer"
-# For each build: what CMake is told, and the environment. No build type defines NDEBUG.
-BUILDS: dict[str, tuple[list[str], dict[str, str]]] = {
-    "libfuzzer": ([FUZZER, f"-DCMAKE_C_FLAGS=-O1 -gline-tables-only {SANITIZERS} -fsanitize=fuzzer-no-link "
-                   "-DSPROF42_TIGHT_ARRAYS",
-                   f"-DCMAKE_CXX_FLAGS={SANITIZERS}"], {"CC": "clang", "CXX": "clang++"}),
-    "afl": ([FUZZER, "-DCMAKE_C_FLAGS=-O1"],
-            {"CC": "afl-clang-fast", "CXX": "afl-clang-fast++", "AFL_LLVM_CMPLOG": "1", "AFL_QUIET": "1",
-             "AFL_DONT_OPTIMIZE": "1"}),
-    "plain": (["-DCMAKE_C_FLAGS=-O1"], {}),
-    "coverage": (["-DCMAKE_C_FLAGS=-O0 --coverage"], {"CC": "gcc"}),
-}
+HARNESSES = sorted(source.stem for source in (FUZZ / "harness").glob("*.c"))
+READERS = ["compact", "ext", "gcov", "raw", "text"]
+LEAN = [f"lean_{reader}" for reader in READERS]
+TARGETS = HARNESSES + LEAN
+OPTIONAL_TARGETS = ["llvm"]
+WITH_LIBELF = [name for name in HARNESSES if "<libelf.h>" in (FUZZ / "harness" / f"{name}.c").read_text()]
+# The families of the vectors that seed a target, where that is not the target's own name.
+VECTOR_PREFIXES = {"inflated": "ext", "reference": "raw102", "detect": "", "merge": "", "llvm": ""}
 
 
 class Trouble(Exception):
@@ -69,41 +66,17 @@ def parser_with_work(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-@dataclass
-class Builder:
-    work: Path
-    jobs: int
-    source: Path = ROOT
-    options: tuple[str, ...] = ()
+def corpus_name(target: str) -> str:
+    """A lean target shares the corpus and the regression inputs of its reader."""
+    return target.removeprefix("lean_")
 
-    def build(self, kind: str, targets: Iterable[str]) -> Path:
-        """Brings those CMake targets up to date, and returns the build folder."""
-        folder = self.work / kind
-        options, environment = BUILDS[kind]
-        commands = [["cmake", "--build", str(folder), "--parallel", str(self.jobs), "--target", *targets]]
-        if not (folder / "cmake_install.cmake").exists():
-            commands.insert(0, ["cmake", "-S", str(self.source), "-B", str(folder), "-DCMAKE_BUILD_TYPE=None",
-                                *self.options, *options])
-        for command in commands:
-            done = subprocess.run(command, env=os.environ | environment, stdout=subprocess.PIPE,
-                                  stderr=subprocess.STDOUT, text=True, errors="replace")
-            if done.returncode:
-                raise Trouble(f"the {kind} build failed (`ci/install build fuzz` installs what it needs):\n"
-                              f"{done.stdout[-4000:]}")
-        return folder
 
-    def harness(self, engine: str, target: str) -> Path:
-        return self.work / engine / "fuzz" / f"fuzz_{target}"
+def max_length(target: str) -> int:
+    return LEAN_MAX_LENGTH if target in LEAN else MAX_LENGTH
 
-    @property
-    def mutator(self) -> Path:
-        return self.work / "plain" / "fuzz" / "libsprof42-mutator-afl.so"
 
-    def prepare(self, engines: list[str], targets: list[str]) -> None:
-        """The libFuzzer build is always made: it has the sanitizers, and so it judges every finding."""
-        self.build("plain", ["sprof42_mutator_afl"])
-        for engine in dict.fromkeys(["libfuzzer", *engines]):
-            self.build(engine, ["fuzzers"] if targets == TARGETS else [f"fuzz_{target}" for target in targets])
+def takes_profiles(target: str) -> bool:
+    return corpus_name(target) in [*READERS, *VECTOR_PREFIXES]
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -111,29 +84,37 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def committed(target: str) -> list[Path]:
-    return files_in(FUZZ / "corpus" / target) + files_in(FUZZ / "regressions" / target)
+    return files_in(FUZZ / "corpus" / corpus_name(target)) + files_in(FUZZ / "regressions" / corpus_name(target))
+
+
+def digest(data: bytes) -> str:
+    """The name that libFuzzer gives to an input."""
+    return hashlib.sha1(data).hexdigest()
 
 
 def store(folder: Path, data: bytes) -> Path:
-    """Names the file as libFuzzer would."""
+    """The file appears whole or not at all, and one that is there already keeps its date."""
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / hashlib.sha1(data).hexdigest()
-    path.write_bytes(data)
+    path = folder / digest(data)
+    if not path.exists():
+        partial = folder.parent / f".partial-{uuid.uuid4()}"  # outside the folder, which engines watch
+        partial.write_bytes(data)
+        partial.replace(path)
     return path
 
 
 def dictionary(target: str) -> Path:
-    name = {"text": "text", "merge": "text", "parsers": "parsers", "program": "program"}.get(target, "binary")
-    return FUZZ / "dictionaries" / f"{name}.dict"
+    own = FUZZ / "dictionaries" / f"{'text' if target == 'merge' else corpus_name(target)}.dict"
+    return own if own.exists() else FUZZ / "dictionaries" / "binary.dict"
 
 
 def vectors() -> list[dict[str, str]]:
-    lines = (ROOT / "conformance" / "vectors" / "manifest.tsv").read_text().splitlines()
+    lines = (VECTORS / "manifest.tsv").read_text().splitlines()
     return [dict(zip(lines[1].split("\t"), line.split("\t"))) for line in lines[2:]]
 
 
 def content(vector: dict[str, str]) -> bytes:
-    return (ROOT / "conformance" / "vectors" / vector["file"]).read_bytes()
+    return (VECTORS / vector["file"]).read_bytes()
 
 
 def seeds(target: str, wanted: Callable[[dict[str, str]], bool] = lambda vector: True) -> list[bytes]:
@@ -148,7 +129,7 @@ def seeds(target: str, wanted: Callable[[dict[str, str]], bool] = lambda vector:
     if target == "parsers":
         tables = sorted((ROOT / "conformance").glob("*/*.tsv"))
         return [b"".join(table.read_bytes().splitlines(keepends=True)[:6]) for table in tables]
-    prefix = {"inflated": "ext", "reference": "raw102", "detect": "", "merge": ""}.get(target, target)
+    prefix = VECTOR_PREFIXES.get(target, corpus_name(target))
     files = [content(vector) for vector in vectors() if vector["format"].startswith(prefix) and wanted(vector)]
     if target == "merge":
         files = [first + PAIR_SEPARATOR + second for first, second in zip(files, files[1:] + files[:1])]

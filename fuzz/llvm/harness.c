@@ -19,6 +19,10 @@ static const struct sprof42_consumer *linked_release(void) {
 /* Each kind of fact has an assertion of its own, so that the campaign groups disagreements. */
 static void compare(const struct sprof42_profile *ours, const struct sprof42_profile *theirs) {
     uint32_t unlike = sprof42_profile_view(ours).features ^ sprof42_profile_view(theirs).features;
+    /* Without functions, the probes flag stands on an empty section, which LLVM skips. */
+    if (sprof42_profile_view(ours).function_count == 0)
+        unlike &= ~(uint32_t)SPROF42_PROBES;
+    REQUIRE(!(unlike & SPROF42_PREINLINED));
     REQUIRE(!(unlike & FLAGS));
 #define AGREE_ON(kept) meaning_same(meaning_of(ours, kept), meaning_of(theirs, kept))
     if (AGREE_ON(UINT32_MAX))

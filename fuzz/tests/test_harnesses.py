@@ -31,8 +31,9 @@ class HarnessTest(support.Case):
                 self.assertIn(name, {file["format"] for file in json.loads(done.stdout)["files"]})
 
     def test_every_target_has_a_corpus_and_every_stored_input_a_target(self):
-        self.assertEqual(sorted(path.name for path in (project.FUZZ / "corpus").iterdir()), project.TARGETS)
-        self.assertLessEqual({path.name for path in (project.FUZZ / "regressions").iterdir()}, set(project.TARGETS))
+        self.assertEqual(sorted(path.name for path in (project.FUZZ / "corpus").iterdir()), project.HARNESSES)
+        self.assertLessEqual({path.name for path in (project.FUZZ / "regressions").iterdir()},
+                             {*project.HARNESSES, *project.OPTIONAL_TARGETS})
 
     def test_the_driver_does_not_pass_without_inputs(self):
         driver = support.BUILD / "fuzz" / "fuzz_raw"
