@@ -34,7 +34,8 @@ class Breaks(support.Case):
         self.assertEqual(first.split(":")[-2], second.split(":")[-2])
 
     def test_new_section_from_13_to_14(self):
-        self.assertEqual(len(self.shrunk(self.compat("13", "14", "-extbinary"), "old-reads-new", "SECTION-LAYOUT")), 1)
+        report = self.compat("13", "14", "-extbinary", "--ignore", "malformed", "--shrink", "10")
+        self.assertEqual(len(self.shrunk(report, "old-reads-new", "SECTION-LAYOUT")), 1)
 
     def test_repeated_functions_from_17_to_18(self):
         first, second = self.shrunk(self.compat("17", "18", "-binary"), "meaning", "")

@@ -69,7 +69,7 @@ class Hooks(cli.Case):
     def action(self, status, **inputs):
         """Runs the step of action.yml as a runner would, and returns the files that got a verdict."""
         text = (ROOT / "action.yml").read_text()
-        variables = re.findall(r"^ +(\w+): \$\{\{ inputs\.(\w+) \}\}$", text, re.M)
+        variables = re.findall(r"^ +(\w+): \$\{\{ inputs\.([\w-]+) \}\}$", text, re.M)
         self.assertEqual(len(variables), text.count("${{"), "an expression outside `env`")
         inputs["command"] = str(SPROF42)
         environment = {**os.environ, "GITHUB_ACTION_PATH": str(ROOT),

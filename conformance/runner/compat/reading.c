@@ -93,10 +93,11 @@ static uint64_t digest_of_difference(const struct sprof42_difference *difference
 
 static const char *items_of(const char *what) {
     static const char *const names[][2] = {
-        {"feature", "features"},    {"symbol", "symbols"},        {"function", "functions"},
-        {"inlinee", "inlinees"},    {"head", "head counts"},      {"total", "totals"},
-        {"checksum", "checksums"},  {"attributes", "attributes"}, {"record", "records"},
-        {"target", "call targets"}, {"vtable-site", "vtables"},   {"vtable", "vtables"},
+        {"feature", "features"},     {"symbol", "symbols"},        {"function", "functions"},
+        {"inlinee", "inlinees"},     {"head", "head counts"},      {"total", "totals"},
+        {"checksum", "checksums"},   {"attributes", "attributes"}, {"record", "records"},
+        {"target", "call targets"},  {"vtable-site", "vtables"},   {"vtable", "vtables"},
+        {"timestamp", "timestamps"}, {"file", "source files"},
     };
     for (size_t i = 0; i < ARRAY_SIZE(names); i++)
         if (!strcmp(what, names[i][0]))

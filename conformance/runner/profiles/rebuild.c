@@ -98,6 +98,8 @@ static void copy_function(struct copier *c, const struct sprof42_function *funct
     }
     const struct sprof42_instance *body = &c->view.instances[function->instance];
     sprof42_builder_function(c->builder, name_of(c, body->name), body->total, function->head);
+    sprof42_builder_timestamp(
+        c->builder, sprof42_profile_timestamp(c->profile, (size_t)(function - c->view.functions)));
     copy_body(c, body);
     uint32_t *stack = must_allocate(body->extent, sizeof *stack), depth = 0;
     for (size_t height = push_inlinees(c, function->instance, stack, 0); height;) {
@@ -115,6 +117,14 @@ static void copy_function(struct copier *c, const struct sprof42_function *funct
     free(stack);
 }
 
+static void copy_files(struct copier *c) {
+    for (uint32_t name = 0; name < c->view.name_count; name++) {
+        struct sprof42_name path = sprof42_profile_file(c->profile, name);
+        if (path.text)
+            sprof42_builder_file(c->builder, name_of(c, name), path);
+    }
+}
+
 static struct sprof42_profile *rebuild(const struct sprof42_profile *profile, struct cut *cut,
                                        bool shuffle) {
     struct copier c = {
@@ -125,6 +135,7 @@ static struct sprof42_profile *rebuild(const struct sprof42_profile *profile, st
         if (cut_keeps(cut, ITEM_FUNCTION))
             copy_function(&c, &c.view.functions[order[i]]);
     free(order);
+    copy_files(&c);
     struct sprof42_profile *copy;
     enum sprof42_status status = sprof42_builder_finish(c.builder, &copy);
     for (size_t i = 0; !status && i < c.view.symbol_count; i++)

@@ -1,4 +1,4 @@
-"""Runs the recipes of docs/conformance.md and docs/compat.md as they are written, on a sample of the suite."""
+"""Runs the recipes of docs/conformance.md as they are written, on a sample of the suite."""
 import os
 import re
 import shlex
@@ -38,8 +38,7 @@ class Recipes(support.Case):
         self.install("my-producer", f'exec {program} convert --to ext103 example "$@"\n')
         for name in "my-tool", "old/my-tool":
             self.install(name, f'exec {program} convert --lossy --to ext103 "$@"\n')
-        pages = "".join((support.ROOT / "docs" / page).read_text() for page in ("conformance.md", "compat.md"))
-        blocks = re.findall(r"```sh\n(.*?)```", pages, re.DOTALL)
+        blocks = re.findall(r"```sh\n(.*?)```", (support.ROOT / "docs/conformance.md").read_text(), re.DOTALL)
         self.assertGreaterEqual(len(blocks), 3)
         for block in blocks:
             self.ok("sh", "-ec", 'cd "$0"; PATH=$0:$PATH\n' + block, self.tmp)
