@@ -8,7 +8,7 @@ enum {
     LARGEST_CHUNK_SHIFT = 10
 };
 
-static uint32_t table_hash(const struct table *t, struct sprof42_name name) {
+uint32_t table_hash(const struct table *t, struct sprof42_name name) {
     const void *bytes = name.text ? (const void *)name.text : &name.md5;
     return (uint32_t)XXH3_64bits_withSeed(bytes, name.text ? name.size : sizeof name.md5, t->seed);
 }
@@ -53,7 +53,8 @@ static bool table_index(struct memory *m, struct table *t) {
 }
 
 /* The slot that holds the name, or the empty one where it belongs. */
-static struct table_slot *table_probe(struct table *t, struct sprof42_name name, uint32_t hash) {
+static struct table_slot *table_probe(const struct table *t, struct sprof42_name name,
+                                      uint32_t hash) {
     for (size_t at = hash;; at++) {
         struct table_slot *slot = &t->slots.at[at & (t->slots.count - 1)];
         if (!slot->id_plus_1 ||
@@ -113,28 +114,29 @@ uint32_t table_find(struct memory *m, struct table *t, struct sprof42_name name)
     return table_index(m, t) ? table_probe(t, name, table_hash(t, name))->id_plus_1 - 1 : NONE;
 }
 
-/* The entry in the home slot of a hash or in the one after it, or NULL. */
-static const struct table_entry *likely_entry(const struct table *t, uint32_t hash) {
-    const struct table_slot *slot = &t->slots.at[hash & (t->slots.count - 1)];
-    if (slot->hash != hash)
-        slot = &t->slots.at[(hash + 1) & (t->slots.count - 1)];
-    return slot->id_plus_1 ? &t->entries.at[slot->id_plus_1 - 1] : NULL;
+uint32_t table_peek(const struct table *t, struct sprof42_name name, uint32_t hash) {
+    return t->slots.count > 0 ? table_probe(t, name, hash)->id_plus_1 - 1 : NONE;
 }
 
-/* A look-up waits for memory three times: for the slot, the entry and the text. Each call starts
- * the first wait for this name, and the later ones for earlier names. */
-void table_expect(struct table *t, struct sprof42_name name) {
+void table_expect(const struct table *t, uint32_t hash, enum table_wait wait) {
     if (t->slots.count == 0)
         return;
-    const struct table_entry *entry = likely_entry(t, t->expected[3]);
-    if (entry && !entry->hashed) {
+    const struct table_slot *slot = &t->slots.at[hash & (t->slots.count - 1)];
+    if (wait == WAIT_FOR_SLOT) {
+        __builtin_prefetch(slot);
+        return;
+    }
+    /* Most names are in their home slot or in the next. */
+    slot = &t->slots.at[(hash + (slot->hash != hash)) & (t->slots.count - 1)];
+    if (!slot->id_plus_1)
+        return;
+    const struct table_entry *entry = &t->entries.at[slot->id_plus_1 - 1];
+    if (wait == WAIT_FOR_ENTRY) {
+        __builtin_prefetch(entry);
+    } else if (!entry->hashed) {
         __builtin_prefetch(entry->text);
         __builtin_prefetch(entry->text + entry->size);
     }
-    __builtin_prefetch(likely_entry(t, t->expected[1]));
-    memmove(t->expected + 1, t->expected, 3 * sizeof *t->expected);
-    t->expected[0] = table_hash(t, name);
-    __builtin_prefetch(&t->slots.at[t->expected[0] & (t->slots.count - 1)]);
 }
 
 void table_replace(struct memory *m, struct table *t, uint32_t id, struct sprof42_name name) {

@@ -26,7 +26,6 @@ struct table {
     VECTOR(byte_list) chunks; /* copies of the strings, which never move */
     bool borrow;              /* the strings outlive the table, so are not copied */
     uint64_t seed;
-    uint32_t expected[4]; /* the hashes of the latest names given to table_expect() */
 };
 
 static inline struct sprof42_name table_get(const struct table *t, uint32_t id) {
@@ -41,13 +40,25 @@ INTERNAL uint32_t table_intern(struct memory *m, struct table *t, struct sprof42
 /* For a name that is known to be new. */
 INTERNAL uint32_t table_append(struct memory *m, struct table *t, struct sprof42_name name);
 INTERNAL uint32_t table_find(struct memory *m, struct table *t, struct sprof42_name name);
-/* A hint that the name will be looked up some five calls from now. It changes no result. */
-INTERNAL void table_expect(struct table *t, struct sprof42_name name);
 /* Gives a hash its real name, which is new. */
 INTERNAL void table_replace(struct memory *m, struct table *t, uint32_t id,
                             struct sprof42_name name);
 /* To be called when entries have changed places. */
 INTERNAL void table_reindex(struct memory *m, struct table *t);
 INTERNAL void table_release(struct memory *m, struct table *t);
+
+/* For a caller with many names to look up. In a large table a look-up waits for memory three times:
+ * for the slot, the entry and the text. Starting each wait for all the names before the next lets
+ * the waits overlap. None of this changes the table. */
+enum table_wait {
+    WAIT_FOR_SLOT,
+    WAIT_FOR_ENTRY,
+    WAIT_FOR_TEXT
+};
+
+INTERNAL uint32_t table_hash(const struct table *t, struct sprof42_name name);
+INTERNAL void table_expect(const struct table *t, uint32_t hash, enum table_wait wait);
+/* Like table_find(), but it may miss a name that table_append() added. */
+INTERNAL uint32_t table_peek(const struct table *t, struct sprof42_name name, uint32_t hash);
 
 #endif

@@ -37,16 +37,35 @@ void output_fixed(struct output *o, uint64_t value, unsigned size) {
         output_byte(o, (char)(value >> 8 * i & 0xff));
 }
 
+static size_t decimal_size(uint64_t value) {
+    static const uint64_t powers[MAX_DECIMAL_BYTES] = {1U,
+                                                       10U,
+                                                       100U,
+                                                       1000U,
+                                                       10000U,
+                                                       100000U,
+                                                       1000000U,
+                                                       10000000U,
+                                                       100000000U,
+                                                       1000000000U,
+                                                       10000000000U,
+                                                       100000000000U,
+                                                       1000000000000U,
+                                                       10000000000000U,
+                                                       100000000000000U,
+                                                       1000000000000000U,
+                                                       10000000000000000U,
+                                                       100000000000000000U,
+                                                       1000000000000000000U,
+                                                       10000000000000000000U};
+    /* 1233 / 4096 is log10(2), which gives the size or one less. */
+    size_t guess = (size_t)(64 - __builtin_clzll(value | 1)) * 1233 / 4096;
+    return guess + ((value | 1) >= powers[guess]);
+}
+
 size_t format_decimal(char *out, uint64_t value) {
-    size_t size = 1;
-    for (uint64_t bound = 10; value >= bound && size < MAX_DECIMAL_BYTES; bound *= 10)
-        size++;
+    size_t size = decimal_size(value);
     for (size_t at = size; at > 0; value /= 10)
         out[--at] = (char)('0' + value % 10);
     return size;
-}
-
-void output_decimal(struct output *o, uint64_t value) {
-    if (output_room(o, MAX_DECIMAL_BYTES))
-        o->bytes.count += format_decimal((char *)o->bytes.at + o->bytes.count, value);
 }

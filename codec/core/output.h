@@ -22,7 +22,7 @@ INTERNAL void output_flush(struct output *o);
 INTERNAL void output_bytes(struct output *o, const void *bytes, size_t size);
 /* A little-endian number of `size` bytes. */
 INTERNAL void output_fixed(struct output *o, uint64_t value, unsigned size);
-INTERNAL void output_decimal(struct output *o, uint64_t value);
+
 /* Writes at most MAX_DECIMAL_BYTES digits, and gives their number. */
 INTERNAL size_t format_decimal(char *out, uint64_t value);
 
@@ -34,13 +34,27 @@ static inline bool output_room(struct output *o, size_t size) {
     return o->bytes.capacity - o->bytes.count >= size || output_make_room(o, size);
 }
 
+/* For writing several short things at once: room for `size` bytes, or NULL. output_keep() then
+ * takes the end of what was written there. */
+static inline char *output_claim(struct output *o, size_t size) {
+    return output_room(o, size) ? (char *)o->bytes.at + o->bytes.count : NULL;
+}
+
+static inline void output_keep(struct output *o, const char *end) {
+    o->bytes.count = (size_t)(end - (const char *)o->bytes.at);
+}
+
 static inline void output_byte(struct output *o, char byte) {
     if (output_room(o, 1))
         o->bytes.at[o->bytes.count++] = (uint8_t)byte;
 }
 
-static inline void output_text(struct output *o, const char *text) {
-    output_bytes(o, text, strlen(text));
+/* For a short text. Unlike output_bytes() it is inlined, so that a literal becomes one store. */
+HOT void output_text(struct output *o, const char *text) {
+    size_t size = strlen(text);
+    char *at = output_claim(o, size + 1);
+    if (at)
+        output_keep(o, (char *)memcpy(at, text, size + 1) + size);
 }
 
 /* A real name and the NUL that ends it. */

@@ -167,8 +167,69 @@ static void every_short_name_is_refused_or_comes_back(void **state) {
     }
 }
 
+/* What a text gives: its status, its findings but TEXT-CRLF, and the profile as it was read. */
+static struct blob outcome_of(struct blob text) {
+    struct blob outcome = {0};
+    struct sprof42_profile *p;
+    fixture_reset();
+    options.tolerance = SPROF42_LOSSY;
+    blob_print(&outcome, "%d\n", sprof42_decode(text.data, text.size, &options, NULL, &p));
+    for (size_t i = 0; i < seen_count; i++)
+        if (strcmp(seen[i].finding.rule->id, "TEXT-CRLF") != 0)
+            blob_print(&outcome, "%s %s\n", seen[i].label, seen[i].message);
+    if (p) {
+        struct blob written;
+        (void)encode(p, SPROF42_EXT103, SPROF42_ENCODE_PRESERVE, &written);
+        blob_add(&outcome, written.data, written.size);
+        free(written.data);
+    }
+    sprof42_profile_free(p);
+    free(text.data);
+    return outcome;
+}
+
+/* A line that ends with CRLF is always left to the grammar. */
+static void expect_the_grammars_outcome(const char *line) {
+    struct blob texts[2] = {{0}};
+    EACH (crlf, texts)
+        blob_print(&texts[crlf], "known_name:9:9\n%s%s\n 7: 7\nthe_last_function:1:1\n", line,
+                   crlf ? "\r" : "");
+    struct blob found = outcome_of(texts[0]);
+    expect_bytes(line, found, outcome_of(texts[1]));
+}
+
+static void the_short_cut_reads_lines_as_the_grammar_does(void **state) {
+    (void)state;
+    static const char *const lines[] = {
+        " 1: 20",
+        " 65535.4294967295: 12345678",
+        "         3.1: 9999999999999999999",
+        " 2: 1234567890123456 known_name:10 a_name_of_16byte:5",
+        " 6553: known_name:0",
+        " 4: vtables:7",
+        " !CFGChecksum: 562954248388607",
+    };
+    static const char bytes[] = " \t:.019/;!#+-@a\x01\x7f\x80\xba\xff";
+    EACH (i, lines) {
+        expect_the_grammars_outcome(lines[i]);
+        for (int at = 0, size = (int)strlen(lines[i]); at <= size; at++) {
+            char line[128];
+            const char *rest = lines[i] + at, *after = at < size ? rest + 1 : rest;
+            snprintf(line, sizeof line, "%.*s%s", at, lines[i], after);
+            expect_the_grammars_outcome(line);
+            for (const char *byte = bytes; *byte; byte++) {
+                snprintf(line, sizeof line, "%.*s%c%s", at, lines[i], *byte, rest);
+                expect_the_grammars_outcome(line);
+                snprintf(line, sizeof line, "%.*s%c%s", at, lines[i], *byte, after);
+                expect_the_grammars_outcome(line);
+            }
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(the_short_cut_reads_lines_as_the_grammar_does),
         TEST(a_fault_has_its_place_and_cause),
         TEST(reading_goes_on_after_a_bad_line),
         TEST(info_counts_what_the_file_holds),

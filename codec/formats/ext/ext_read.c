@@ -190,7 +190,7 @@ static uint32_t spelt_context(struct ext_reader *r, struct cursor *c, uint32_t i
                "the profile has the context flag and hashed names, expected a context table");
     } else if (!*known) {
         const char *end = name.text + name.size;
-        struct scanner s = {d, name.text, name.text, end, end, place, RULE_CONTEXT_SYNTAX, false};
+        struct scanner s = {d, name.text, name.text, end, place, RULE_CONTEXT_SYNTAX, false};
         *known = scan_context(&s, &r->frames) + 1;
     }
     if (!*known)

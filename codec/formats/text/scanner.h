@@ -9,14 +9,13 @@
 struct scanner {
     struct decoder *decoder;
     const char *start, *pos, *end;
-    const char *limit;   /* bytes up to here may be loaded, though those past `end` mean nothing */
     struct place origin; /* of `start` in text; of the whole string in a binary file */
     enum rule syntax;    /* what a wrong byte breaks */
     bool failed;
 };
 
 enum line_kind {
-    LINE_HEADER,
+
     LINE_RECORD,
     LINE_INLINEE,
     LINE_VTABLES,
@@ -25,20 +24,36 @@ enum line_kind {
     LINE_FLAT,
 };
 
+/* A call target or a vtable with its count, or an inlinee with its total. */
 struct line_item {
     struct sprof42_name name;
     uint64_t count;
+    uint32_t id; /* of the name, if it has been looked up and found; otherwise NONE */
 };
+
+typedef VECTOR(struct line_item) item_list;
 
 struct line {
     enum line_kind kind;
     struct sprof42_location location;
+    size_t depth;    /* the spaces before it */
+    uint64_t number; /* a record's count or a metadata value */
+    const struct line_item *items;
+    size_t item_count;
+};
+
+struct header {
     struct sprof42_name name;
-    uint64_t number, head; /* a total, a count or a metadata value */
-    VECTOR(struct line_item) items;
+    uint64_t total, head;
 };
 
 typedef VECTOR(struct sprof42_frame) frame_list;
+
+/* The first such byte, or `end`. */
+static inline const char *find_byte(const char *pos, const char *end, char byte) {
+    const char *found = memchr(pos, byte, (size_t)(end - pos));
+    return found ? found : end;
+}
 
 static inline struct place scanner_place(const struct scanner *s, const char *at) {
     struct place place = s->origin;
@@ -50,9 +65,12 @@ static inline struct place scanner_place(const struct scanner *s, const char *at
 /* Reports what is at `at` instead of `expected`, and fails. */
 INTERNAL void scanner_expected(struct scanner *s, const char *at, const char *expected);
 INTERNAL struct sprof42_location scan_location(struct scanner *s);
-/* Parses the rest of a line, from its first byte that is not a space. Trailing blanks are outside
- * the scanner, and `space_follows` says whether the first of them is a space. */
-INTERNAL void scan_line(struct scanner *s, size_t depth, bool space_follows, struct line *line);
+INTERNAL struct header scan_header(struct scanner *s);
+/* Parses an indented line from its first byte that is not a space, keeping its items in `items`.
+ * Trailing blanks are outside the scanner, and `space_follows` says whether the first is a space.
+ */
+INTERNAL struct line scan_body_line(struct scanner *s, size_t depth, bool space_follows,
+                                    item_list *items);
 /* Interns a name from within the scanner's text. NONE, and failure, if it is too long. */
 INTERNAL uint32_t scanner_intern(struct scanner *s, struct sprof42_name name);
 

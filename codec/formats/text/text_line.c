@@ -46,7 +46,7 @@ static bool is_letter(char byte) {
     return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
 }
 
-static uint64_t scan_any_number(struct scanner *s, const char *what, uint64_t limit) {
+static uint64_t scan_number(struct scanner *s, const char *what, uint64_t limit) {
     struct findings *f = &s->decoder->findings;
     const char *start = s->pos, *pos = start;
     uint64_t value = 0;
@@ -73,27 +73,6 @@ static uint64_t scan_any_number(struct scanner *s, const char *what, uint64_t li
     }
     if (*start == '0' && size > 1)
         scanner_spelling(s, start, "a number has leading zeros, expected none");
-    return value;
-}
-
-/* Nearly all numbers have at most seven digits and break no rule, and are taken in one piece. */
-HOT uint64_t scan_number(struct scanner *s, const char *what, uint64_t limit) {
-    const char *pos = s->pos;
-    if (s->limit - pos < 8)
-        return scan_any_number(s, what, limit);
-    uint64_t digits = load_u64le(pos) ^ EACH_BYTE('0');
-    uint64_t others = (digits | (digits + EACH_BYTE(6))) & EACH_BYTE(0xf0);
-    unsigned size = others ? first_marked_byte(others) : 0;
-    if (size == 0 || size > scanner_left(s) || (*pos == '0' && size > 1) || is_letter(pos[size]))
-        return scan_any_number(s, what, limit);
-    /* Join neighbouring digits, then pairs, then fours. */
-    uint64_t value = digits << 8 * (8 - size);
-    value = (value * 10 + (value >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
-    value = (value * 100 + (value >> 16)) & UINT64_C(0x0000ffff0000ffff);
-    value = (value * 10000 + (value >> 32)) & UINT32_MAX;
-    if (value > limit)
-        return scan_any_number(s, what, limit);
-    s->pos = pos + size;
     return value;
 }
 
@@ -148,11 +127,11 @@ static inline void scan_end(struct scanner *s) {
         scanner_expected(s, s->pos, "the end of the line");
 }
 
-static void scan_header(struct scanner *s, struct line *line) {
+struct header scan_header(struct scanner *s) {
     const char *start = s->pos, *second = last_colon(start, s->end);
     const char *first = second ? last_colon(start, second) : NULL;
     const char *colon = memchr(start, ':', scanner_left(s));
-    line->kind = LINE_HEADER;
+    struct header header = {{start, 0, 0}, 0, 0};
     if (first && (first[1] == ':' || first[1] == ' ' || is_letter(first[1]) || first[1] == '_'))
         first = NULL; /* that colon is part of the name */
     if (llvm_magic_of(start, scanner_left(s))) {
@@ -165,13 +144,14 @@ static void scan_header(struct scanner *s, struct line *line) {
                              ? "name:total:head: the header lacks its head count"
                              : "a header name:total:head, or # before a title or comment");
     } else {
-        line->name = (struct sprof42_name){start, (size_t)(first - start), 0};
+        header.name.size = (size_t)(first - start);
         s->pos = first + 1;
-        line->number = scan_number(s, "a decimal total", UINT64_MAX);
+        header.total = scan_number(s, "a decimal total", UINT64_MAX);
         scan_byte(s, ':', "a colon and the head count");
-        line->head = scan_number(s, "a decimal head count", UINT64_MAX);
+        header.head = scan_number(s, "a decimal head count", UINT64_MAX);
         scan_end(s);
     }
+    return header;
 }
 
 /* The colon that ends a call target's name: the first before digits that end a word. *has_count is
@@ -192,8 +172,8 @@ static const char *target_name_end(struct scanner *s, bool *has_count) {
     return NULL;
 }
 
-static void scan_items(struct scanner *s, struct line *line) {
-    bool vtables = line->kind == LINE_VTABLES;
+static void scan_items(struct scanner *s, enum line_kind kind, item_list *items) {
+    bool vtables = kind == LINE_VTABLES;
     while (s->pos < s->end) {
         scan_byte(s, ' ', "a space or the end of the line");
         if (scanner_at(s, ' '))
@@ -208,7 +188,7 @@ static void scan_items(struct scanner *s, struct line *line) {
             scanner_expected(s, start, vtables ? "vtable:count" : "a call target, name:count");
             return;
         }
-        struct line_item item = {{start, (size_t)(colon - start), 0}, 0};
+        struct line_item item = {{start, (size_t)(colon - start), 0}, 0, NONE};
         decoder_note(s->decoder, TRAIT_TEXT_ODD_TARGET, memchr(start, ' ', item.name.size));
         if (has_count)
             report(&s->decoder->findings, RULE_NAME_ODD, scanner_place(s, start),
@@ -217,11 +197,11 @@ static void scan_items(struct scanner *s, struct line *line) {
                    show_bytes(start, item.name.size).text);
         s->pos = colon + 1;
         item.count = scan_number(s, "a decimal count", UINT64_MAX);
-        (void)PUSH(s->decoder->memory, line->items, item);
+        (void)PUSH(s->decoder->memory, *items, item);
     }
 }
 
-static void scan_inlinee(struct scanner *s, struct line *line) {
+static void scan_inlinee(struct scanner *s, item_list *items) {
     const char *start = s->pos, *colon = last_colon(start, s->end), *first = start;
     while (first < s->end && *first == ' ')
         first++;
@@ -231,11 +211,11 @@ static void scan_inlinee(struct scanner *s, struct line *line) {
         scanner_expected(s, start, "a decimal count after one space, or an inlinee, name:total");
         return;
     }
-    line->kind = LINE_INLINEE;
-    line->name = (struct sprof42_name){start, (size_t)(colon - start), 0};
+    struct line_item inlinee = {{start, (size_t)(colon - start), 0}, 0, NONE};
     s->pos = colon + 1;
-    line->number = scan_number(s, "a decimal total", UINT64_MAX);
+    inlinee.count = scan_number(s, "a decimal total", UINT64_MAX);
     scan_end(s);
+    s->failed |= !PUSH(s->decoder->memory, *items, inlinee);
 }
 
 static bool scan_word(struct scanner *s, const char *word) {
@@ -244,9 +224,9 @@ static bool scan_word(struct scanner *s, const char *word) {
     return found;
 }
 
-static void scan_metadata(struct scanner *s, size_t depth, struct line *line) {
+static void scan_metadata(struct scanner *s, struct line *line) {
     const char *start = s->pos;
-    if (depth == 1 && scan_word(s, "!Flat")) {
+    if (line->depth == 1 && scan_word(s, "!Flat")) {
         line->kind = LINE_FLAT;
         scan_end(s);
         return;
@@ -268,30 +248,29 @@ static void scan_metadata(struct scanner *s, size_t depth, struct line *line) {
         scanner_spelling(s, start, "attributes of 0 are written, expected them left out");
 }
 
-void scan_line(struct scanner *s, size_t depth, bool space_follows, struct line *line) {
-    line->items.count = 0;
-    if (depth == 0) {
-        scan_header(s, line);
-        return;
-    }
+struct line scan_body_line(struct scanner *s, size_t depth, bool space_follows, item_list *items) {
+    struct line line = {.depth = depth};
     if (*s->pos == '!') {
-        scan_metadata(s, depth, line);
-        return;
+        scan_metadata(s, &line);
+        return line;
     }
-    line->location = scan_location(s);
+    items->count = 0;
+    line.location = scan_location(s);
     scan_byte(s, ':', "a colon after the location");
     scan_byte(s, ' ', "a space after the colon");
-    size_t word = strlen(VTABLES_WORD) - 1;
     if (scanner_digit_at(s, s->pos)) {
-        line->kind = LINE_RECORD;
-        line->number = scan_number(s, "a decimal count", UINT64_MAX);
-        scan_items(s, line);
+        line.kind = LINE_RECORD;
+        line.number = scan_number(s, "a decimal count", UINT64_MAX);
+        scan_items(s, line.kind, items);
     } else if (has_prefix(s->pos, scanner_left(s) + space_follows, VTABLES_WORD)) {
-        line->kind = LINE_VTABLES;
-        line->number = 0;
-        s->pos += word;
-        scan_items(s, line);
+        line.kind = LINE_VTABLES;
+        s->pos += strlen(VTABLES_WORD) - 1; /* the space belongs to the first item */
+        scan_items(s, line.kind, items);
     } else {
-        scan_inlinee(s, line);
+        line.kind = LINE_INLINEE;
+        scan_inlinee(s, items);
     }
+    line.items = items->at;
+    line.item_count = items->count;
+    return line;
 }

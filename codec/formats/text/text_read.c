@@ -1,11 +1,5 @@
 /* Cuts text into lines, and gives each to the body that its indentation selects. */
-#include "formats/text/scanner.h"
-
-enum {
-    CLEAN_AHEAD = 4096,
-    LINES_AHEAD = 32,
-    LONG_LINE = 20
-};
+#include "formats/text/text_fast.h"
 
 /* What the lines of one open body have been so far. */
 struct text_level {
@@ -17,10 +11,9 @@ struct text_level {
 struct text_reader {
     struct decoder *d;
     struct scanner s;
-    struct line line;
+    item_list items;
     frame_list frames;
     VECTOR(struct text_level) levels;
-    const char *clean_end; /* from the current line up to here there is no NUL or CR */
     size_t skip_below;     /* a line at this depth was bad, so deeper ones have no body */
     size_t metadata_depth; /* of the last metadata line since a header or inlinee, or 0 */
     bool seen_content, seen_header, seen_excess;
@@ -41,16 +34,16 @@ static void text_close_function(struct text_reader *r) {
     decoder_accept(d, true, (uint64_t)(r->s.start - (const char *)d->data));
 }
 
-static bool text_enter(struct text_reader *r, uint32_t name, size_t indent, struct place place) {
+static bool text_enter(struct text_reader *r, struct sprof42_location location, uint32_t name,
+                       uint64_t total, size_t indent, struct place place) {
     struct decoder *d = r->d;
     r->metadata_depth = 0;
-    return name != NONE &&
-           builder_enter(&d->builder, r->line.location, name, r->line.number, place) &&
+    return name != NONE && builder_enter(&d->builder, location, name, total, place) &&
            PUSH(d->memory, r->levels, (struct text_level){.indent = indent});
 }
 
-static bool text_header(struct text_reader *r, struct place place) {
-    struct sprof42_name name = r->line.name;
+static bool text_header(struct text_reader *r, struct header header, struct place place) {
+    struct sprof42_name name = header.name;
     uint32_t context = NONE, id = NONE;
     if (has_prefix(name.text, name.size, "[")) {
         r->s.pos = name.text;
@@ -63,16 +56,16 @@ static bool text_header(struct text_reader *r, struct place place) {
     }
     if (!r->seen_content && context == NONE && id != NONE && memchr(name.text, ' ', name.size))
         r->title = place;
-    r->line.location = (struct sprof42_location){0, 0};
-    builder_begin(&r->d->builder, context, r->line.head);
-    return text_enter(r, id, 0, place);
+
+    builder_begin(&r->d->builder, context, header.head);
+    return text_enter(r, (struct sprof42_location){0, 0}, id, header.total, 0, place);
 }
 
-static void text_metadata(struct text_reader *r, size_t depth, struct place place) {
+static void text_metadata(struct text_reader *r, const struct line *line, struct place place) {
     static const char *const names[] = {"!CFGChecksum", "!Attributes", "!Flat"};
     struct decoder *d = r->d;
     struct sprof42_instance *instance = builder_instance(&d->builder);
-    enum line_kind kind = r->line.kind;
+    enum line_kind kind = line->kind;
     unsigned earlier = LAST(r->levels).metadata;
     if (earlier >> kind & 1) /* !Flat has no value that a second one could replace */
         report(&d->findings, kind == LINE_FLAT ? RULE_ORDER_METADATA : RULE_DUP_METADATA, place,
@@ -85,35 +78,35 @@ static void text_metadata(struct text_reader *r, size_t depth, struct place plac
     decoder_note(d, TRAIT_TEXT_CHECKSUM_LINE, kind == LINE_CHECKSUM);
     decoder_note(d, TRAIT_TEXT_ATTRIBUTES_LINE, kind == LINE_ATTRIBUTES);
     decoder_note(d, TRAIT_TEXT_FLAT_LINE, kind == LINE_FLAT);
-    decoder_note(d, TRAIT_INLINEE_METADATA, depth > 1);
-    r->seen_shallow_checksum |= kind == LINE_CHECKSUM && depth == 1 && r->line.number > 0;
+    decoder_note(d, TRAIT_INLINEE_METADATA, line->depth > 1);
+    r->seen_shallow_checksum |= kind == LINE_CHECKSUM && line->depth == 1 && line->number > 0;
     if (kind == LINE_CHECKSUM) /* DUP-METADATA: a line with 0 replaces nothing */
-        instance->checksum = r->line.number ? r->line.number : instance->checksum;
+        instance->checksum = line->number ? line->number : instance->checksum;
     else if (kind == LINE_ATTRIBUTES)
-        instance->attributes = (uint32_t)r->line.number;
+        instance->attributes = (uint32_t)line->number;
     else
         d->profile->declared |= HAD_FLAT_HINT;
     LAST(r->levels).metadata |= 1U << kind;
-    r->metadata_depth = depth;
+    r->metadata_depth = line->depth;
 }
 
 /* Records come first and metadata last. Any other order is the validator's. */
-static void text_judge_order(struct text_reader *r, size_t depth, struct place place) {
+HOT void text_judge_order(struct text_reader *r, const struct line *line, struct place place) {
     struct findings *f = &r->d->findings;
     struct text_level *level = &LAST(r->levels);
-    enum line_kind kind = r->line.kind;
-    if (level->metadata || depth == r->metadata_depth)
+    enum line_kind kind = line->kind;
+    if (level->metadata || line->depth == r->metadata_depth)
         report(f, RULE_TEXT_AFTER_METADATA, place,
                "a body line follows metadata, expected the metadata last");
     if (kind == LINE_RECORD && level->has_inlinee)
         report(f, RULE_ORDER_RECORDS, place,
                "the record at %s follows an inlinee, expected it first",
-               show_location(r->line.location).text);
+               show_location(line->location).text);
     level->has_inlinee |= kind == LINE_INLINEE;
 }
 
 /* Excess is reported once, so that it does not crowd out the lines that it sends astray. */
-static void text_judge_indent(struct text_reader *r, size_t depth, struct place place) {
+HOT void text_judge_indent(struct text_reader *r, size_t depth, struct place place) {
     struct builder *b = &r->d->builder;
     if (depth <= LAST(r->levels).indent) {
         report(b->findings, RULE_TEXT_INDENT, place,
@@ -129,26 +122,32 @@ static void text_judge_indent(struct text_reader *r, size_t depth, struct place 
     }
 }
 
-static bool text_body_line(struct text_reader *r, size_t depth, struct place place) {
+static inline uint32_t item_name(struct text_reader *r, const struct line_item *item) {
+    return item->id != NONE ? item->id : scanner_intern(&r->s, item->name);
+}
+
+/* False if the line should have opened a body, and could not. */
+HOT bool text_body_line(struct text_reader *r, const struct line *line, struct place place) {
     struct builder *b = &r->d->builder;
-    const struct line *line = &r->line;
+    size_t depth = line->depth;
     for (; r->levels.count > depth; r->levels.count--)
         builder_leave(b);
     text_judge_indent(r, depth, place);
     if (line->kind >= LINE_CHECKSUM) {
-        text_metadata(r, depth, place);
+        text_metadata(r, line, place);
         return true;
     }
-    text_judge_order(r, depth, place);
+    text_judge_order(r, line, place);
     if (line->kind == LINE_INLINEE)
-        return text_enter(r, scanner_intern(&r->s, line->name), depth, place);
+        return text_enter(r, line->location, item_name(r, line->items), line->items->count, depth,
+                          place);
     builder_record(b, line->location, line->number,
                    line->kind == LINE_VTABLES ? VTABLE_SITES : BODY_RECORDS, place);
-    for (size_t i = 0; i < line->items.count; i++) {
-        struct line_item item = line->items.at[i];
-        uint32_t name = scanner_intern(&r->s, item.name);
+    for (size_t i = 0; i < line->item_count; i++) {
+        const struct line_item *item = &line->items[i];
+        uint32_t name = item_name(r, item);
         if (name != NONE)
-            builder_target(b, name, item.count, scanner_place(&r->s, item.name.text));
+            builder_target(b, name, item->count, scanner_place(&r->s, item->name.text));
     }
     return true;
 }
@@ -179,16 +178,10 @@ static void text_filler_line(struct text_reader *r, const char *start, const cha
     decoder_note(d, TRAIT_TEXT_SPACES_LINE, blank && indented);
 }
 
-static const char *find_byte(const char *pos, const char *end, char byte) {
-    const char *found = memchr(pos, byte, (size_t)(end - pos));
-    return found ? found : end;
-}
-
 /* Gives the end of the line without its CR, or NULL if it holds a byte that none may. */
 static const char *text_judge_bytes(struct text_reader *r, const char *end, const char *file_end) {
     struct findings *f = &r->d->findings;
-    if (end <= r->clean_end)
-        return end;
+
     const char *nul = find_byte(r->s.start, end, '\0'), *cr = find_byte(r->s.start, end, '\r');
     bool has_nul = nul < end, has_cr = cr < end, crlf = cr + has_cr == end && end < file_end;
     if (has_nul)
@@ -197,46 +190,64 @@ static const char *text_judge_bytes(struct text_reader *r, const char *end, cons
         report(f, crlf ? RULE_TEXT_CRLF : RULE_TEXT_LINE_END, scanner_place(&r->s, cr), "%s",
                crlf ? "the line ends with CRLF, expected LF"
                     : "found a carriage return (CR) alone, expected lines to end with LF or CRLF");
-    if (!has_nul && !has_cr) { /* the next lines are likely clean too, so search them all at once */
-        const char *horizon = file_end - end > CLEAN_AHEAD ? end + CLEAN_AHEAD : file_end;
-        r->clean_end = find_byte(end, find_byte(end, horizon, '\r'), '\0');
-    }
     if (has_nul || (has_cr && !crlf))
         return NULL;
     return has_cr ? cr : end;
 }
 
-static void text_content_line(struct text_reader *r, size_t depth, const char *end) {
+/* `line` is NULL if the line could not be parsed. */
+HOT void text_indented_line(struct text_reader *r, const struct line *line, size_t depth,
+                            struct place place) {
+    r->title.unit = 0;
+    if (depth > r->skip_below)
+        return;
+    r->skip_below = SIZE_MAX;
+    if (!line || !text_body_line(r, line, place))
+        r->skip_below = r->levels.count > 0 ? depth : 0;
+}
+
+/* The next two parse a line whose trailing blanks run from the scanner's end to `end`. */
+static void text_header_line(struct text_reader *r, const char *end) {
+    struct scanner *s = &r->s;
+    struct place place = scanner_place(s, s->pos);
+    text_close_function(r);
+    struct header header = scan_header(s);
+    if (s->end < end && !s->failed)
+        text_judge_blanks(r, s->end, end, false);
+    r->skip_below = !s->failed && text_header(r, header, place) ? SIZE_MAX : 0;
+}
+
+static void text_parse_body_line(struct text_reader *r, size_t depth, const char *end) {
     struct scanner *s = &r->s;
     const char *blanks = s->end;
+    struct place place = scanner_place(s, s->pos);
+    struct line line = scan_body_line(s, depth, blanks < end && *blanks == ' ', &r->items);
+    if (blanks < end && !s->failed)
+        text_judge_blanks(r, blanks, end, line.kind == LINE_VTABLES);
+    if (blanks + 1 < end && !s->failed && line.kind == LINE_VTABLES)
+        report(&r->d->findings, RULE_TEXT_SPELLING, scanner_place(s, blanks + 1),
+               "several spaces end a vtable line, expected one");
+    text_indented_line(r, s->failed ? NULL : &line, depth, place);
+}
+
+static void text_content_line(struct text_reader *r, size_t depth, const char *end) {
+    struct scanner *s = &r->s;
     struct place place = scanner_place(s, s->pos);
     if (*s->pos == '\t' || has_prefix(s->pos, (size_t)(end - s->pos), NO_BREAK_SPACE)) {
         report(&r->d->findings, RULE_TEXT_TAB, place,
                "the line is indented with a %s, expected spaces",
                *s->pos == '\t' ? "tab" : "no-break space");
-        s->failed = true;
-        depth++;
-    } else if (depth > 0 && !r->seen_content) {
+        text_indented_line(r, NULL, depth + 1, place);
+    } else if (depth == 0) {
+        text_header_line(r, end);
+        r->seen_header = true;
+    } else if (!r->seen_content) {
         scanner_expected(s, s->start, "a header, name:total:head, in column 1");
+        text_indented_line(r, NULL, depth, place);
     } else {
-        if (depth == 0)
-            text_close_function(r);
-        scan_line(s, depth, blanks < end && *blanks == ' ', &r->line);
-    }
-    if (blanks < end && !s->failed)
-        text_judge_blanks(r, blanks, end, r->line.kind == LINE_VTABLES);
-    if (blanks + 1 < end && !s->failed && r->line.kind == LINE_VTABLES)
-        report(&r->d->findings, RULE_TEXT_SPELLING, scanner_place(s, blanks + 1),
-               "several spaces end a vtable line, expected one");
-    if (depth > 0)
-        r->title.unit = 0;
-    if (depth <= r->skip_below) {
-        r->skip_below = SIZE_MAX;
-        if (s->failed || !(depth ? text_body_line(r, depth, place) : text_header(r, place)))
-            r->skip_below = r->levels.count > 0 ? depth : 0;
+        text_parse_body_line(r, depth, end);
     }
     r->seen_content = true;
-    r->seen_header |= depth == 0;
 }
 
 static void text_line(struct text_reader *r, const char *start, const char *end) {
@@ -247,9 +258,6 @@ static void text_line(struct text_reader *r, const char *start, const char *end)
     const char *first = start, *last = end;
     while (last > first && (last[-1] == ' ' || last[-1] == '\t'))
         last--;
-    if (s->limit - first >= 8) /* the bit keeps the word from being 0 */
-        first += first_marked_byte((load_u64le(first) ^ EACH_BYTE(' ')) | UINT64_C(1) << 63);
-    first = first < last ? first : last;
     while (first < last && *first == ' ')
         first++;
     s->pos = first;
@@ -260,57 +268,39 @@ static void text_line(struct text_reader *r, const char *start, const char *end)
         text_content_line(r, (size_t)(first - start), end);
 }
 
-/* Lines are found some way ahead of being read, so that their names can be fetched meanwhile. */
-struct line_queue {
-    const char *ends[LINES_AHEAD];
-    const char *next, *file_end;
-};
-
-/* Finds one more line, and hints at its last name, as most long lines are "1: name:2". */
-static const char *queue_line(struct line_queue *q, struct table *names) {
-    const char *start = q->next, *end = find_byte(start, q->file_end, '\n');
-    q->next = end + (end < q->file_end);
-    if (end - start < LONG_LINE)
-        return end;
-    /* From the first letter among 16 bytes to the last colon among 8. A wrong guess is harmless. */
-    uint64_t first = load_u64le(start) & EACH_BYTE(0x40),
-             second = load_u64le(start + 8) & EACH_BYTE(0x40);
-    uint64_t colons = load_u64le(end - 8) & EACH_BYTE(0x0a);
-    colons &= colons << 2;
-    if ((first | second) && colons) {
-        start += first ? first_marked_byte(first) : 8 + first_marked_byte(second);
-        const char *colon = end - 1 - __builtin_clzll(colons) / 8;
-        if (start < colon)
-            table_expect(names, (struct sprof42_name){start, (size_t)(colon - start), 0});
+static void text_any_line(struct text_reader *r, const char *feed, const char *file_end) {
+    r->s =
+        (struct scanner){r->d, r->s.start, r->s.start, feed, r->s.origin, RULE_TEXT_SYNTAX, false};
+    const char *end = text_judge_bytes(r, feed, file_end);
+    if (!end) { /* it may have been a header, so the lines below it have no body */
+        r->skip_below = 0;
+        r->seen_content = true;
+        return;
     }
-    return end;
+    text_line(r, r->s.start, end);
+    if (feed == file_end && r->seen_content)
+        report(&r->d->findings, RULE_TEXT_FINAL_NEWLINE, scanner_place(&r->s, feed),
+               "the last line has no final newline, so the file may be cut short");
 }
 
 static void text_lines(struct text_reader *r, const char *pos, const char *file_end) {
     struct decoder *d = r->d;
-    r->clean_end = pos;
-    struct line_queue queue = {.next = pos, .file_end = file_end};
-    for (size_t i = 1; i <= LINES_AHEAD; i++)
-        queue.ends[i % LINES_AHEAD] = queue_line(&queue, &d->profile->names);
-    for (uint32_t number = 1; pos < file_end && !d->memory->failed; number++) {
-        const char *feed = queue.ends[number % LINES_AHEAD];
-        queue.ends[number % LINES_AHEAD] = queue_line(&queue, &d->profile->names);
-        r->s = (struct scanner){
-            d, pos, pos, feed, file_end, text_place(number, 1), RULE_TEXT_SYNTAX, false};
-        const char *end = text_judge_bytes(r, feed, file_end);
-        if (end) {
-            text_line(r, pos, end);
-        } else { /* it may have been a header, so the lines below it have no body */
-            r->skip_below = 0;
-            r->seen_content = true;
+    struct line_batch batch;
+    r->s = (struct scanner){.decoder = d, .origin = text_place(0, 1)};
+    while (pos < file_end) {
+        pos = batch_fill(&batch, &d->profile->names, pos, file_end);
+        for (const struct batch_line *cut = batch.lines; cut < batch.lines + batch.line_count;
+             cut++) {
+            uint32_t number = ++r->s.origin.unit;
+            r->s.start = cut->start;
+            if (cut->parsed && r->seen_content)
+                text_indented_line(r, &cut->line, cut->line.depth,
+                                   text_place(number, 1 + cut->line.depth));
+            else
+                text_any_line(r, cut->feed, file_end);
+            if (d->memory->failed)
+                return;
         }
-        if (feed == file_end) {
-            if (end && r->seen_content)
-                report(&d->findings, RULE_TEXT_FINAL_NEWLINE, scanner_place(&r->s, feed),
-                       "the last line has no final newline, so the file may be cut short");
-            break;
-        }
-        pos = feed + 1;
     }
 }
 
@@ -330,7 +320,7 @@ void text_read(struct decoder *d) {
     if (!r.seen_content)
         report(&d->findings, RULE_FILE_EMPTY, NO_PLACE, "the file is empty%s, expected a profile",
                d->size ? " but for comments and blank lines" : "");
-    RELEASE(d->memory, r.line.items);
+    RELEASE(d->memory, r.items);
     RELEASE(d->memory, r.frames);
     RELEASE(d->memory, r.levels);
 }

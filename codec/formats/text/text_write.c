@@ -16,44 +16,83 @@ struct text_writer {
     keyed_list sites;
 };
 
-static inline void text_put_location(struct output *o, struct sprof42_location location) {
-    output_decimal(o, location.line);
-    if (location.discriminator) {
-        output_byte(o, '.');
-        output_decimal(o, location.discriminator);
+enum {
+    MAX_LOCATION_BYTES = 2 * MAX_DECIMAL_BYTES + 1,
+    SHORT_INDENT = 16,
+    NAMES_AHEAD = 8
+};
+
+/* Each spell_ function writes at `at`, and gives the end. */
+HOT char *spell_number(char *at, uint64_t value) {
+    return at + format_decimal(at, value);
+}
+
+HOT char *spell_location(char *at, struct sprof42_location location) {
+    at = spell_number(at, location.line);
+    if (!location.discriminator)
+        return at;
+    *at = '.';
+    return spell_number(at + 1, location.discriminator);
+}
+
+HOT void text_put_number(struct output *o, uint64_t value) {
+    char *at = output_claim(o, MAX_DECIMAL_BYTES);
+    if (at)
+        output_keep(o, spell_number(at, value));
+}
+
+HOT void text_put_location(struct output *o, struct sprof42_location location) {
+    char *at = output_claim(o, MAX_LOCATION_BYTES);
+    if (at)
+        output_keep(o, spell_location(at, location));
+}
+
+HOT void text_put_indent(struct output *o, uint32_t depth) {
+    char *at = output_claim(o, (size_t)depth + SHORT_INDENT);
+    if (!at)
+        return;
+    memset(at, ' ', SHORT_INDENT); /* one store, where a length that varies would be a call */
+    if (depth > SHORT_INDENT)
+        memset(at, ' ', depth);
+    output_keep(o, at + depth);
+}
+
+HOT void text_put_start(struct output *o, uint32_t depth, struct sprof42_location location) {
+    text_put_indent(o, depth);
+    text_put_location(o, location);
+    output_text(o, ": ");
+}
+
+/* Names lie scattered, so ask early for the entry of a later one and the text of a nearer one. */
+HOT void expect_names(const struct text_writer *w, uint32_t later, uint32_t nearer) {
+    const struct table_entry *entries = w->e->profile->names.entries.at;
+    __builtin_prefetch(&entries[later]);
+    if (!entries[nearer].hashed) {
+        __builtin_prefetch(entries[nearer].text);
+        __builtin_prefetch(entries[nearer].text + entries[nearer].size);
     }
 }
 
-static inline void text_put_indent(struct output *o, uint32_t depth) {
-    for (uint32_t i = 0; i < depth; i++)
-        output_byte(o, ' ');
-}
-
-static inline void text_put_start(struct output *o, uint32_t depth,
-                                  struct sprof42_location location) {
-    text_put_indent(o, depth);
-    text_put_location(o, location);
-    output_byte(o, ':');
-    output_byte(o, ' ');
-}
-
-static inline void text_put_item(struct text_writer *w, uint32_t name, uint64_t count) {
+HOT void text_put_item(struct text_writer *w, uint32_t name, uint64_t count) {
     write_name(w->e, w->o, name);
     output_byte(w->o, ':');
-    output_decimal(w->o, count);
+    text_put_number(w->o, count);
 }
 
 static void text_put_record(struct text_writer *w, uint32_t depth, uint32_t index,
                             enum record_list list) {
     const struct sprof42_record *record = &w->store->records.at[index];
+    const struct sprof42_target *targets = w->store->targets.at;
     text_put_start(w->o, depth, record->location);
     if (list == VTABLE_SITES)
         output_text(w->o, "vtables");
     else
-        output_decimal(w->o, record->count);
+        text_put_number(w->o, record->count);
     for (uint32_t t = record->first_target; t < record->first_target + record->target_count; t++) {
+        if (t + NAMES_AHEAD < w->store->targets.count)
+            expect_names(w, targets[t + NAMES_AHEAD].name, targets[t + NAMES_AHEAD / 2].name);
         output_byte(w->o, ' ');
-        text_put_item(w, w->store->targets.at[t].name, w->store->targets.at[t].count);
+        text_put_item(w, targets[t].name, targets[t].count);
     }
     if (list == VTABLE_SITES)
         output_byte(w->o, ' ');
@@ -103,7 +142,7 @@ static void text_put_waiting(struct text_writer *w, uint64_t key) {
 static void text_put_metadata(struct text_writer *w, const char *label, uint64_t value) {
     text_put_indent(w->o, (uint32_t)w->open.count);
     output_text(w->o, label);
-    output_decimal(w->o, value);
+    text_put_number(w->o, value);
     output_byte(w->o, '\n');
 }
 
@@ -136,15 +175,17 @@ static void text_put_header(struct text_writer *w, struct sprof42_function funct
     if (frames)
         output_byte(w->o, ']');
     output_byte(w->o, ':');
-    output_decimal(w->o, root->total);
+    text_put_number(w->o, root->total);
     output_byte(w->o, ':');
-    output_decimal(w->o, function.head);
+    text_put_number(w->o, function.head);
 }
 
 static void text_put_function(struct text_writer *w, struct sprof42_function function) {
     uint32_t end = function.instance + w->store->instances.at[function.instance].extent;
     for (uint32_t i = function.instance; i < end && output_ok(w->o); i++) {
         const struct sprof42_instance *instance = &w->store->instances.at[i];
+        if (i + NAMES_AHEAD < w->store->instances.count)
+            expect_names(w, instance[NAMES_AHEAD].name, instance[NAMES_AHEAD / 2].name);
         if (instance->depth == 0) {
             text_put_header(w, function);
         } else {
