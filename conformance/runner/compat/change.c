@@ -64,16 +64,15 @@ static void compare_sides(struct change *change, bool is_malformed) {
     /* A record does not say whether the old side refused or died. */
     bool old_survives = is_written(&old->output) || (old_refuses && old->converter);
     bool is_usable = is_written(&old->output) && !is_malformed;
-    if (!is_written(&new->output)) {
-        if (is_usable || (has_died(new) && old_survives))
-            break_by_ending(change);
-    } else if (is_usable) {
-        levels_judge(change);
-    } else if (old_refuses &&
-               (is_malformed || (input->info.verdict == SPROF42_MALFORMED && input->info.format))) {
+    bool must_refuse =
+        is_malformed || (input->info.verdict == SPROF42_MALFORMED && input->info.format);
+    if (must_refuse && old_refuses && new->output.attempt.exit_status == 0)
         break_input(change, OUTCOME_ACCEPTED, "only the new side accepts a malformed input",
                     input->error.text);
-    }
+    else if (is_usable && is_written(&new->output))
+        levels_judge(change);
+    else if (is_usable || (has_died(new) && old_survives))
+        break_by_ending(change);
 }
 
 void change_try(const struct run *run, struct input in, struct verdict *verdict) {
@@ -138,7 +137,7 @@ static void conclude(struct change *change, bool is_malformed, struct result *re
     } else if (is_malformed) {
         result_set(result, OUTCOME_SKIPPED, "it is malformed, and neither side refuses it");
     } else if (is_written(old)) {
-        result_set(result, OUTCOME_SKIPPED, "the old output itself cannot be read: %s",
+        result_set(result, OUTCOME_SKIPPED, "the old side cannot read its own output: %s",
                    change->old.own.attempt.account);
     } else {
         result_set(result, OUTCOME_SKIPPED, "%s: %s",

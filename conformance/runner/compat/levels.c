@@ -5,6 +5,7 @@
 #include "runner/compat/bytes.h"
 #include "runner/compat/digest.h"
 
+/* The first three go from best to worst. */
 enum likeness {
     SAME,
     MENDED, /* it differs only where the old side departs from the input */
@@ -42,23 +43,42 @@ static enum likeness liken(const struct change *change, const struct reading *ol
     return reading_mends(old, new, &change->input) ? MENDED : DAMAGED;
 }
 
-/* An old side that has no decoder shows its reading by writing the file again, which may lose
- * more. So its output itself is a measure too. */
+/* Whether the old converter, given its own output, writes something of that meaning too. */
+static bool is_old_rewriting(const struct change *change, const struct reading *reading) {
+    const struct side *old = &change->old;
+    if (!old->converter)
+        return false;
+    struct reading rewritten;
+    struct contrast unused;
+    reading_run(old->converter, old->limits, old->output.attempt.output, &rewritten);
+    bool same = liken(change, &rewritten, reading, &unused) == SAME;
+    reading_free(&rewritten);
+    return same;
+}
+
+/* Compares a reading with what the old side reads in its own output. A side that has no decoder
+ * shows its reading by writing the file again, which may lose more. So unless both have one, the
+ * old output itself is a measure too. */
 static enum likeness measure(struct change *change, const struct reading *reading,
                              struct contrast *contrast) {
     struct side *old = &change->old;
+    bool by_decoders = old->decodes && reading->is_decoded && is_written(side_own(old));
     enum likeness direct =
-        old->decodes ? UNREADABLE : liken(change, &old->output, reading, contrast);
+        by_decoders ? UNREADABLE : liken(change, &old->output, reading, contrast);
     if (direct == SAME)
         return SAME;
     const struct reading *own = side_own(old);
     if (!is_written(own))
-        return direct == MENDED ? MENDED : NO_MEASURE;
+        return direct == UNREADABLE ? NO_MEASURE : direct;
     if (!is_written(reading))
         return REFUSED;
     struct contrast other;
     enum likeness reread = liken(change, own, reading, direct == UNREADABLE ? contrast : &other);
-    return reread < direct ? reread : direct;
+    enum likeness best = reread < direct ? reread : direct;
+    if (best >= DAMAGED && old->decodes && !reading->is_decoded &&
+        is_old_rewriting(change, reading))
+        return SAME;
+    return best;
 }
 
 /* ---- Faults ---- */
@@ -204,10 +224,10 @@ static void judge_own_reading(struct change *change, const struct reading *readi
     struct contrast contrast;
     enum likeness likeness = measure(change, reading, &contrast);
     bool is_settled = has_held(change, ASPECT_MEANING);
-    if (likeness == NO_MEASURE && !is_written(reading))
-        likeness = is_refusal_shared(change) ? NO_MEASURE : REFUSED;
-    else if (likeness == NO_MEASURE && !is_settled)
-        likeness = liken(change, &change->old.output, reading, &contrast);
+    if (likeness == NO_MEASURE && is_written(reading))
+        likeness = UNREADABLE;
+    else if (likeness == NO_MEASURE && !is_refusal_shared(change))
+        likeness = REFUSED;
 
     if (likeness == REFUSED)
         break_by_refusal(change, ASPECT_MEANING, "the new side refuses its own output", reading);
@@ -232,7 +252,22 @@ static void add_hint(struct change *change, const struct reading *relabelled) {
     snprintf(fault->detail, sizeof fault->detail, "%s", contrast.text);
 }
 
-static void judge_meaning(struct change *change) {
+/* Decoders that leave something out hide its loss. The new output, read as the old version, shows
+ * the loss. It is no mere new layout if the old side cannot tell that copy from its own output. */
+static void judge_undecoded(struct change *change, const struct reading *relabelled) {
+    struct side *old = &change->old;
+    struct contrast contrast, unused;
+    if (!side_can_read(old) || liken(change, &old->output, relabelled, &contrast) != DAMAGED)
+        return;
+    struct reading reading;
+    side_read(old, relabelled, &reading);
+    if (liken(change, side_own(old), &reading, &unused) == SAME)
+        break_by_contrast(change, ASPECT_MEANING, "unseen by the decoders, the new side changes",
+                          &contrast);
+    reading_free(&reading);
+}
+
+static void judge_meaning(struct change *change, const struct reading *relabelled) {
     struct side *old = &change->old, *new = &change->new;
     struct contrast contrast;
     settle_meaning(change, liken(change, &old->output, &new->output, &contrast), &contrast);
@@ -244,6 +279,8 @@ static void judge_meaning(struct change *change) {
         judge_own_reading(change, &new->output);
     else if (new->decodes || rereads)
         judge_own_reading(change, side_own(new));
+    if (has_held(change, ASPECT_MEANING))
+        judge_undecoded(change, relabelled);
 }
 
 /* ---- The crossings ---- */
@@ -253,6 +290,10 @@ static void settle_crossing(struct change *change, enum aspect level, const stru
     bool by_old = level == ASPECT_OLD_READS_NEW;
     struct contrast contrast;
     enum likeness likeness = measure(change, reading, &contrast);
+    /* An old side that only writes is no excuse for a new one that reads to refuse a good file. */
+    if (likeness == NO_MEASURE && !by_old && !is_written(reading) &&
+        change->old.output.meaning.info.verdict == SPROF42_OK && is_written(side_own(&change->new)))
+        likeness = REFUSED;
     /* A converter that is its own decoder may undo in writing what it did wrong in reading. */
     bool may_cancel = !by_old && !reader->decodes && !has_held(change, ASPECT_MEANING);
     if (likeness == REFUSED)
@@ -300,7 +341,7 @@ void levels_judge(struct change *change) {
                        (has_held(change, ASPECT_OLD_READS_NEW) &&
                         !(change->levels & (1U << ASPECT_MEANING | 1U << ASPECT_NEW_READS_OLD))));
     if (!is_vouched)
-        judge_meaning(change);
+        judge_meaning(change, &relabelled);
     judge_crossing(change, ASPECT_NEW_READS_OLD, new, old);
     if (is_broken(change, ASPECT_UNJUDGED) && !new->decodes)
         add_hint(change, &relabelled);

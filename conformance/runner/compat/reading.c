@@ -36,6 +36,7 @@ void reading_adopt(struct input bytes, struct reading *reading) {
 }
 
 void reading_mark_decoded(struct reading *reading) {
+    reading->is_decoded = true;
     if (is_understood(reading))
         reading->blind = beyond_format(reading->meaning.info.format);
 }

@@ -8,7 +8,8 @@
 struct reading {
     struct attempt attempt; /* it has an output exactly if it passed */
     struct meaning meaning; /* of that output */
-    uint32_t blind;         /* if a decoder wrote it: the features that its format cannot hold */
+    bool is_decoded;        /* a decoder wrote it */
+    uint32_t blind;         /* the features that the decoder's format cannot hold */
 };
 
 /* How a new reading departs from an old one. */

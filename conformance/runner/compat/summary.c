@@ -58,7 +58,7 @@ static void print_level(FILE *stream, const struct run *run, enum aspect level) 
     else if (level == ASPECT_OLD_READS_NEW && !gate->old.list && !gate->old_decoder.list)
         fputs(": a record cannot read anything", stream);
     else if (tally.others)
-        fprintf(stream, "; on %zu the old output itself cannot be read", tally.others);
+        fprintf(stream, "; on %zu the old side cannot read its own output", tally.others);
     fputc('\n', stream);
 }
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import support
-from builds import BuildsCase, build, sides
+from builds import CONVERTER, BuildsCase, build, sides
 from fixtures import command
 
 
@@ -76,6 +76,32 @@ class Soundness(FileCase):
         self.assertIn("a decoder writes a format that lacks partial",
                       BuildsCase.compat(self, 1, *words, "--new-decode", decode + " text", "--shrink", 0, profile))
         BuildsCase.compat(self, 0, *words, "--new-decode", decode + " ext103", profile)
+
+    def test_decoders_that_leave_something_out(self):
+        def decoder(changes):
+            return command("sh", "-c", '"$0" "$1" text "$2" "$3" && sed -i "s/ a:6 b:4//" "$3"',
+                           CONVERTER, changes, "{in}", "{out}")
+        for status, new in (0, "bump"), (0, "bump,repack-new"), (1, "bump,drop-targets"):
+            text = self.compat(status, *sides("none", new, decoders=False), "--level", "meaning", "--shrink", 0,
+                               "--old-decode", decoder("none"), "--new-decode", decoder(new))
+        self.assertIn("unseen by the decoders, the new side changes call targets", text)
+
+    def test_one_decoder_raises_no_false_alarm(self):
+        for changes in "repack", "read-lines-off", "drop-heads":
+            for option in "--old-decode", "--new-decode":
+                self.compat(0, *sides(changes, changes, decoders=False), option, build(changes, "text"))
+
+    def test_old_side_that_only_writes(self):
+        self.inputs = "file/*,text/minimal"
+        for status, new in (0, "none"), (1, "read-lines-off"), (1, "bump,forget-old"):
+            levels = self.report(status, *sides("forget-old", new, decoders=False), "--new-decode", build(new, "text"),
+                                 "--level", "new-reads-old", "--shrink", 0)["levels"]
+            self.assertEqual(levels["new-reads-old"]["broken"], 2 * status)
+
+    def test_swallowed_error(self):
+        self.content, self.inputs = "main:30:1\n 1: x\n", "file/*,text/minimal"
+        swallows = command("sh", "-c", '"$@"; true') + " sh " + build("none")
+        self.assertIn("accepts a malformed input", self.compat(1, "--old", build("none"), "--new", swallows))
 
     def test_decoder_that_does_not_decode(self):
         words = sides("none", "bump", decoders=False)

@@ -65,9 +65,9 @@ class Recipes(support.Case):
     def test_action(self):
         passes = {"compat": "passes", "reader": "passes", "writer": "passes"}
         self.assertEqual(self.action(0), passes)
-        for changes, failing in ("keep-order,drop-heads", ("compat", "writer")), ("read-lines-off", ("compat", "reader")):
+        for changes, other in ("drop-heads", "writer"), ("read-lines-off", "reader"):
             self.install("new/my-tool", MY_TOOL, CONVERTER, changes)
-            self.assertEqual(self.action(1), {**passes, **dict.fromkeys(failing, "fails")})
+            self.assertEqual(self.action(1), {**passes, "compat": "fails", other: "fails"})
 
     def test_action_with_bad_inputs(self):
         self.assertEqual(self.action(2, old="$(touch run) {in} {out}"), {"reader": "passes", "writer": "passes"})
