@@ -2,7 +2,7 @@
 #include "formats/formats.h"
 #include "formats/lookups.h"
 #include "formats/releases.h"
-#include "formats/shared/encoder.h"
+#include "formats/shared/losses.h"
 #include "model/combine.h"
 
 #include <stdio.h>
@@ -34,19 +34,20 @@ static void encode_projected(const struct encoder *whole, struct output *o) {
     /* The findings are now about the copy, and must fall silent if its memory runs out. */
     f->memory = &copy->memory;
     profile_append(copy, whole->profile, 1, drop, NULL);
-    /* Cutting down contexts or discriminators makes repeats. */
-    if (!(whole->flags & SPROF42_ENCODE_PRESERVE) ||
-        whole->features & drop & (SPROF42_CONTEXTS | SPROF42_WIDE_DISCRIMINATORS))
-        normalize(copy, f, whole->format->family->sorted_by_name ? COMBINE_BY_NAME : 0);
     struct encoder e = {.profile = copy,
                         .memory = &copy->memory,
                         .findings = f,
                         .format = whole->format,
-                        .flags = whole->flags,
-                        .features = profile_features(copy)};
+                        .flags = whole->flags};
+    bool spelt = !(whole->features & SPROF42_HASHED) || spell_hashes(&e);
+    /* Cutting down contexts or discriminators makes repeats. */
+    if (!(whole->flags & SPROF42_ENCODE_PRESERVE) ||
+        whole->features & drop & (SPROF42_CONTEXTS | SPROF42_WIDE_DISCRIMINATORS))
+        normalize(copy, f, whole->format->family->sorted_by_name ? COMBINE_BY_NAME : 0);
+    e.features = profile_features(copy);
     if (f->options.consumer && !(whole->flags & SPROF42_ENCODE_PRESERVE))
         e.misread = consumer_misreads(f->options.consumer, e.format);
-    if (!copy->memory.failed)
+    if (spelt && !copy->memory.failed)
         encode_planned(&e, o);
     f->memory = whole->memory;
     whole->memory->failed |= copy->memory.failed;
@@ -74,8 +75,8 @@ static void encode(struct sprof42_profile *p, const struct format *format, uint3
     format->family->judge_losses(&e);
     if (f->memory->failed)
         return;
-    bool loses_contexts = e.features & SPROF42_CONTEXTS && !format_holds(format, SPROF42_CONTEXTS);
-    if (format->family->sorted_by_name || loses_contexts)
+    bool changes_keys = e.features & ~format->facts.features & (SPROF42_CONTEXTS | SPROF42_HASHED);
+    if (format->family->sorted_by_name || changes_keys)
         encode_projected(&e, o);
     else
         encode_planned(&e, o);

@@ -22,6 +22,22 @@ class Converting(support.Case):
         data = (VECTORS / "ext103/summary-adds-contexts-of-two-checksums.bin").read_bytes()
         self.assertEqual(self.convert(self.convert(data, "raw103", "--lossy"), "text"), b"f:30:5\n 1: 24\n 2: 6\n")
 
+    def test_hashes_in_decimal_are_ordered_as_names(self):
+        listing = (VECTORS / "compact/functions-tied.lst").read_text()
+        for name, number in (("a", 9), ("b", 10), ("c", 7)):
+            listing = listing.replace(f'md5("{name}")', str(number))
+        (self.tmp / "in.lst").write_text(listing)
+        self.ok(support.BUILD / "bin" / "sprof42-asm", self.tmp / "in.lst", "-o", self.tmp / "in")
+        hashed = (self.tmp / "in").read_bytes()
+        text = b"7:2:0\n 1: 2\n10:1:0\n 1: 1\n9:1:0\n 1: 1\n"
+        self.assertEqual(self.convert(hashed, "text", "--lossy"), text)
+        for to in ("raw102", "raw103", "gcov1", "gcov2", "gcov3"):
+            with self.subTest(to):
+                self.assertEqual(self.convert(hashed, to, "--lossy"), self.convert(text, to))
+
+    def test_a_frame_without_a_location_is_repaired(self):
+        self.assertEqual(self.convert(b"[f:1 @ g @ h]:1:1\n", "text"), b"[f:1 @ g:0 @ h]:1:1\n")
+
     def test_a_vtable_line_is_put_in_its_place(self):
         self.assertEqual(self.convert((VECTORS / "text/vtables-before-inlinee.prof").read_bytes(), "text"),
                          b"f:1:1\n 1: g:1\n 1: vtables A:1 \n")

@@ -21,7 +21,7 @@ static bool holds_inlinee_metadata(const struct encoder *e) {
 
 void ext_judge_losses(struct encoder *e) {
     uint32_t has = e->features;
-    judge_binary_features(e);
+    judge_features(e, 0);
     report_loss(e,
                 has & (HAS_INLINEE_CHECKSUM | HAS_INLINEE_ATTRIBUTES) && !holds_inlinee_metadata(e),
                 has & SPROF42_CONTEXTS ? "checksums or attributes of inlinees within contexts"

@@ -1,7 +1,6 @@
 /* Writes versions 1, 2 and 3. */
 #include "formats/gcc/gcc.h"
 #include "formats/gcc/gcc_misread.h"
-#include "formats/shared/losses.h"
 #include "formats/shared/plan.h"
 #include "model/summary.h"
 
@@ -27,11 +26,9 @@ static void gcc_plan_files(struct encoder *e, struct layout *layout) {
 
 void gcc_plan(struct encoder *e, struct layout *layout) {
     const struct store *s = &e->profile->store;
-    char digits[MAX_DECIMAL_BYTES];
     if (encoder_may_write(e))
         gcc_adapt(e);
     plan_tables(e, layout);
-    judge_decimals(e);
     if (!encoder_may_write(e))
         return;
     if (e->format->has_summary)
@@ -40,7 +37,7 @@ void gcc_plan(struct encoder *e, struct layout *layout) {
         gcc_plan_files(e, layout);
     layout->names_length = 1;
     for (size_t i = 0; i < layout->names.count; i++)
-        layout->names_length += 1 + gcc_name_words(spell_name(e, layout->names.at[i], digits).size);
+        layout->names_length += 1 + gcc_name_words(name_to_write(e, layout->names.at[i]).size);
     /* The profile is a fresh copy, so its arrays hold nothing unused. An inlinee has one word
      * more than a body, its location; a function has its head instead. */
     layout->functions_length =
@@ -113,8 +110,7 @@ static void gcc_write_strings(const struct encoder *e, struct output *o) {
         gcc_write_string(e, o, table_get(&e->profile->sources.paths, layout->paths.at[i]));
     gcc_word(o, layout->names.count);
     for (size_t i = 0; i < layout->names.count; i++) {
-        char digits[MAX_DECIMAL_BYTES];
-        gcc_write_string(e, o, spell_name(e, layout->names.at[i], digits));
+        gcc_write_string(e, o, name_to_write(e, layout->names.at[i]));
         if (has_files)
             gcc_word(o, layout->file_indices.at[i]);
     }

@@ -2,9 +2,8 @@
 #include "formats/shared/fields.h"
 
 void write_strings(const struct encoder *e, struct output *o, const id_list *names) {
-    char digits[MAX_DECIMAL_BYTES];
     for (size_t i = 0; i < names->count; i++)
-        output_string(o, spell_name(e, names->at[i], digits));
+        output_string(o, name_to_write(e, names->at[i]));
 }
 
 void write_summary(const struct encoder *e, struct output *o) {

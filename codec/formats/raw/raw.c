@@ -3,7 +3,6 @@
 #include "formats/raw/raw.h"
 #include "formats/raw/body.h"
 #include "formats/shared/index_table.h"
-#include "formats/shared/losses.h"
 #include "formats/shared/plan.h"
 #include "formats/shared/summary_read.h"
 
@@ -25,7 +24,6 @@ void raw_plan(struct encoder *e, struct layout *layout) {
     plan_tables(e, layout);
     if (e->format->has_summary)
         plan_summary(e, layout, false);
-    judge_decimals(e);
 }
 
 void raw_write(struct encoder *e, struct output *o) {

@@ -30,14 +30,7 @@ void encoder_use(struct encoder *e, const struct layout *layout) {
                         &e->context_indices);
 }
 
-struct sprof42_name spell_name(const struct encoder *e, uint32_t id,
-                               char digits[MAX_DECIMAL_BYTES]) {
-    struct sprof42_name name = table_get(&e->profile->names, id);
-    return name.text ? name : (struct sprof42_name){digits, format_decimal(digits, name.md5), 0};
-}
-
 void write_name(const struct encoder *e, struct output *o, uint32_t id) {
-    char digits[MAX_DECIMAL_BYTES];
-    struct sprof42_name name = spell_name(e, id, digits);
+    struct sprof42_name name = name_to_write(e, id);
     output_bytes(o, name.text, name.size);
 }

@@ -31,12 +31,6 @@ void judge_features(struct encoder *e, uint32_t implied) {
         report_loss(e, lost & features[i].feature, features[i].what);
 }
 
-void judge_binary_features(struct encoder *e) {
-    judge_features(e, 0);
-    report_loss(e, e->features & HAS_INLINEE_CHECKSUM && !(e->features & SPROF42_PROBES),
-                "checksums on inlinees alone");
-}
-
 void judge_details(struct encoder *e) {
     if (e->features & HAD_FLAT_HINT && !(e->flags & SPROF42_ENCODE_SPLIT))
         report(e->findings, RULE_LOSS_DETAIL, NO_PLACE,
@@ -47,7 +41,7 @@ void judge_details(struct encoder *e) {
 }
 
 void judge_plain_losses(struct encoder *e) {
-    judge_binary_features(e);
+    judge_features(e, 0);
     judge_details(e);
 }
 
@@ -82,17 +76,22 @@ void judge_hashing(struct encoder *e) {
     RELEASE(e->memory, hashes);
 }
 
-/* A merge can bring together a hash and a real name that is its decimal spelling. */
-void judge_decimals(struct encoder *e) {
+bool spell_hashes(struct encoder *e) {
     struct sprof42_profile *p = e->profile;
-    if (!(e->features & SPROF42_HASHED))
-        return;
-    for (uint32_t id = 0; id < p->names.entries.count; id++) {
+    for (uint32_t id = 0; id < p->names.entries.count && !e->memory->failed; id++) {
+        if (!name_is_hashed(p, id))
+            continue;
         char digits[MAX_DECIMAL_BYTES];
-        uint32_t real = id;
-        if (name_is_hashed(p, id))
-            real = table_find(e->memory, &p->names, spell_name(e, id, digits));
-        if (real != id && real != NONE)
+        struct sprof42_name name = {digits, format_decimal(digits, table_get(&p->names, id).md5),
+                                    0};
+        /* A merge can bring together a hash and a real name that is its decimal spelling. */
+        uint32_t real = table_find(e->memory, &p->names, name);
+        if (real == NONE)
+            table_replace(e->memory, &p->names, id, name);
+        else
             report_collision(e, id, real);
     }
+    p->derived &= ~(uint32_t)SPROF42_HASHED;
+    p->name_ranks.count = 0;
+    return p->names.hashed == 0;
 }

@@ -76,8 +76,8 @@ void pass_run(struct decoder *d, const struct format *format) {
     bool damaged = decoder_damaged(d);
     builder_finish(&d->builder);
     judge_tables(d, damaged);
-    if (d->summary_places.count > 0 && !damaged)
-        judge_summary(d);
+    if (d->summary_places.count > 0)
+        judge_summary(d, damaged);
     validate_profile(&d->validator, damaged);
     note_model_traits(d);
 }
@@ -104,6 +104,7 @@ enum form pass_choose_form(struct decoder *d) {
     if (usual != SPROF42_MALFORMED && usual != SPROF42_INVALID)
         return FORM_USUAL;
     enum sprof42_status other = pass_try(d, d->format, FORM_OTHER);
-    bool better = other == SPROF42_OK || (other == SPROF42_INVALID && usual == SPROF42_MALFORMED);
+    /* A form that meets only an unsupported part or a limit may yet be that of a good file. */
+    bool better = other != SPROF42_MALFORMED && other != usual;
     return better ? FORM_OTHER : FORM_USUAL;
 }

@@ -100,25 +100,36 @@ static void judge_numbers(struct decoder *d, number_list *computed) {
     }
     uint64_t expected = computed->at[at];
     bool top_level = summary_difference(d, KIND_TOP_LEVEL, computed) == computed->count;
-    if (top_level || summary_difference(d, KIND_DUPLICATED, computed) == computed->count)
+    if (top_level || summary_difference(d, KIND_DUPLICATED, computed) == computed->count) {
         report(&d->findings, RULE_SUMMARY_OLD, d->summary_places.at[0],
                "the summary %s, expected the method of LLVM 22",
                top_level ? "leaves out inlinees, as LLVM 3.9 to 8 do"
                          : "counts inlinees with attribute 4, as LLVM 9 to 14 do");
-    else if (!report_excess(d, computed) && !d->profile->repeats) /* repeats may or may not count */
-        report(&d->findings, RULE_SUMMARY_MISMATCH, d->summary_places.at[at],
-               "the summary's %s is %" PRIu64 ", but the bodies give %" PRIu64,
-               summary_field_name(at), stored->at[at], expected);
+        return;
+    }
+    if (report_excess(d, computed) || d->profile->repeats) /* repeats may or may not count */
+        return;
+    /* LLVM leaves out some contexts whose checksums differ, and its hash table decides which. */
+    bool excused = d->tally.checksums_differ;
+    report(&d->findings, excused ? RULE_SUMMARY_OLD : RULE_SUMMARY_MISMATCH,
+           d->summary_places.at[at],
+           "the summary's %s is %" PRIu64 ", but the bodies give %" PRIu64 "%s",
+           summary_field_name(at), stored->at[at], expected,
+           excused ? " if contexts with different checksums are all counted" : "");
 }
 
-void judge_summary(struct decoder *d) {
+void judge_summary(struct decoder *d, bool damaged) {
     const number_list *stored = &d->layout->summary;
     number_list computed = {0};
+    /* In a malformed file, what was read as the summary may be something else. */
+    if (findings_status(&d->findings, SPROF42_LOSSY) == SPROF42_MALFORMED)
+        return;
     size_t count = judge_cutoffs(d, stored) ? stored->count : SUMMARY_ENTRIES;
+    if (damaged)
+        return;
     if (d->may_have_contexts)
         tally_profile(d->profile, &d->tally, true);
-    /* LLVM then leaves out some of the contexts, and which depends on its hash table. */
-    if (!d->tally.checksums_differ && COVER(d->memory, computed, count)) {
+    if (COVER(d->memory, computed, count)) {
         memcpy(computed.at, stored->at, count * sizeof *computed.at);
         judge_numbers(d, &computed);
     }

@@ -12,6 +12,7 @@ typedef uint64_t summary_number_reader(struct cursor *c, const char *field,
 INTERNAL void read_summary(struct decoder *d, struct cursor *c);
 INTERNAL void read_summary_with(struct decoder *d, struct cursor *c,
                                 summary_number_reader *read_number);
-INTERNAL void judge_summary(struct decoder *d);
+/* If the file is `damaged`, some of its bodies are missing. */
+INTERNAL void judge_summary(struct decoder *d, bool damaged);
 
 #endif

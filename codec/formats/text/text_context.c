@@ -14,7 +14,7 @@ static struct sprof42_frame scan_frame(struct scanner *s, bool last) {
     const char *start = s->pos, *colon = memchr(start, ':', (size_t)(s->end - start));
     struct sprof42_name name = {start, (size_t)((colon ? colon : s->end) - start), 0};
     struct sprof42_frame frame = {NONE, {0, 0}};
-    if (name.size == 0 || (!colon && !last)) {
+    if (name.size == 0) {
         scanner_expected(s, start, last ? "the name of a function" : "a frame, caller:line");
         return frame;
     }
@@ -25,7 +25,11 @@ static struct sprof42_frame scan_frame(struct scanner *s, bool last) {
         scanner_expected(s, s->pos, "\" @ \" or the closing bracket");
     if (s->failed)
         return frame;
-    if (last && location_key(frame.location) != 0)
+    if (!last && !colon)
+        report(f, RULE_CONTEXT_LOCATION, scanner_place(s, start),
+               "the caller %s has no location, expected caller:line",
+               show_bytes(name.text, name.size).text);
+    else if (last && location_key(frame.location) != 0)
         report(f, RULE_CONTEXT_LEAF, scanner_place(s, colon + 1),
                "the last frame is at location %s, expected none",
                show_location(frame.location).text);

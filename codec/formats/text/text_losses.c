@@ -74,8 +74,7 @@ static void judge_spelling(struct encoder *e, uint32_t id, unsigned roles) {
                             {"an inlinee", inlinee_fault},
                             {"a call target", target_fault},
                             {"a vtable", vtable_fault}};
-    char digits[MAX_DECIMAL_BYTES];
-    struct sprof42_name name = spell_name(e, id, digits);
+    struct sprof42_name name = name_to_write(e, id);
     bool breaks_line = name_has(name, '\n') || name_has(name, '\r');
     for (unsigned role = 0; role < ROLE_COUNT; role++) {
         if (!(roles >> role & 1))
@@ -102,7 +101,7 @@ static void text_judge_names(struct encoder *e) {
     const struct sprof42_profile *p = e->profile;
     const struct store *s = &p->store;
     byte_list roles = {0};
-    if (!COVER(e->memory, roles, p->names.entries.count + 1))
+    if (p->names.entries.count == 0 || !COVER(e->memory, roles, p->names.entries.count))
         return;
     for (size_t f = 0; f < s->functions.count; f++) {
         struct sprof42_function function = s->functions.at[f];
@@ -138,6 +137,5 @@ void text_judge_losses(struct encoder *e) {
 /* Text has no tables, so its layout stays empty. */
 void text_plan(struct encoder *e, struct layout *layout) {
     (void)layout;
-    judge_decimals(e);
     text_judge_names(e);
 }
