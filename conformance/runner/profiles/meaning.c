@@ -59,8 +59,7 @@ void meaning_free(struct meaning *meaning) {
 }
 
 uint32_t beyond_format(enum sprof42_format format) {
-    return (FEATURES_OF_CONTENT | SPROF42_TOTALS | SPROF42_WIDE_DISCRIMINATORS | SPROF42_FILES |
-            SPROF42_TIMESTAMPS) &
+    return (FEATURES_OF_CONTENT | SPROF42_TOTALS | SPROF42_WIDE_DISCRIMINATORS) &
            ~sprof42_format_facts(format)->features;
 }
 

@@ -218,13 +218,13 @@ static void add_function(struct generator *g, uint32_t function) {
 
 static uint32_t draw_features(struct generator *g, struct recipe recipe) {
     uint32_t allowed = sprof42_format_facts(recipe.format)->features;
-    uint32_t features = SPROF42_TOTALS | SPROF42_FILES | SPROF42_TIMESTAMPS;
+    uint32_t features = SPROF42_TOTALS | (FEATURES_OF_SOURCES & recipe.features);
     if (allowed & SPROF42_ATTRIBUTES) /* text has no such flag, but has the attribute */
         allowed |= SPROF42_PREINLINED;
     if (sprof42_format_family_of(recipe.format) == SPROF42_FAMILY_EXT)
         allowed |= FEATURE_COMPRESSION | FEATURE_SPLIT;
     for (uint32_t bit = 1; bit <= FEATURE_SPLIT; bit <<= 1)
-        if (bit & FEATURES_ALL && one_in(g, 4))
+        if (bit & FEATURES_ALL & ~(uint32_t)FEATURES_OF_SOURCES && one_in(g, 4))
             features |= bit & recipe.features;
     if (features & SPROF42_PREINLINED) /* it stands for an attribute */
         features |= SPROF42_ATTRIBUTES & recipe.features;

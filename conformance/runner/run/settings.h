@@ -78,7 +78,7 @@ enum setting {
     "  --feed FORMAT        in which profiles are fed: text, raw102, raw103, ext103, gcov2 (text)\n" \
     "  --features LIST      skip inputs that need others: none, or some of contexts, probes,\n" \
     "                       attributes, vtables, symbols, hashed, fs, partial, preinlined,\n" \
-    "                       compression, split (all)\n" \
+    "                       files, timestamps, compression, split (all)\n" \
     "  --generated N        how many generated profiles are fed (40)\n" \
     "  --only LIST          run only these formats, rules, classes, ids or patterns of ids\n" \
     "  --ignore LIST        leave those out\n" \

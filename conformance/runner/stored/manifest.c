@@ -56,8 +56,8 @@ uint32_t option_features(const char *list) {
     uint32_t features = 0;
     if (*list && !features_from(list, &features))
         usage_error("--features: found \"%s\", expected none or a list of contexts, probes, "
-                    "attributes, vtables, symbols, hashed, fs, partial, preinlined, compression "
-                    "and split",
+                    "attributes, vtables, symbols, hashed, fs, partial, preinlined, files, "
+                    "timestamps, compression and split",
                     list);
     return features;
 }

@@ -22,8 +22,9 @@ extern const char *const vector_class_names[];
 enum {
     FEATURE_COMPRESSION = 1 << 16,
     FEATURE_SPLIT = 1 << 17,
+    FEATURES_OF_SOURCES = SPROF42_FILES | SPROF42_TIMESTAMPS,
     /* The library's features that a subject can claim. The rest need no more than a format. */
-    FEATURES_OF_CONTENT = 2 * SPROF42_PREINLINED - 1,
+    FEATURES_OF_CONTENT = (2 * SPROF42_PREINLINED - 1) | FEATURES_OF_SOURCES,
     FEATURES_ALL = FEATURES_OF_CONTENT | FEATURE_COMPRESSION | FEATURE_SPLIT,
 };
 
