@@ -1,8 +1,8 @@
 """Rules about names, bodies and the summary, which most formats share."""
 from layouts import SUMMARY_FIELDS
 from profiles import CUTOFFS, HASH, MAX32, MAX64
-from vector import (ALL, BINARY, COMPACT, EXAMPLE, EXT, GCOV, LLVM, LLVM_BINARY, NAMED, RAW, SUMMARISED, TEXT, TWO,
-                    bad, good, slug)
+from vector import (ALL, BINARY, COMPACT, EXAMPLE, EXT, GCOV, LLVM, LLVM_BINARY, LLVM_SUMMARISED, NAMED, RAW,
+                    SUMMARISED, TEXT, TWO, bad, good, slug)
 
 CALL = "f:10:1| 1: 10 g:10"
 UNFLAGGED = TEXT + RAW + COMPACT
@@ -123,8 +123,12 @@ bad(EXT, "summary-counts-duplicated-inlinee", "SUMMARY-OLD", "summary_total", DU
 good(EXT, "summary-adds-contexts", "SUMMARY-MISMATCH", "[a:1 @ f]:20:2| 1: 20|[b:1 @ f]:10:3| 1: 4| 2: 6")
 bad(EXT, "summary-counts-contexts-as-functions", "SUMMARY-EXCESS", "function_total", "[a:1 @ f]:2:1|[b:1 @ f]:1:1",
     put={"function_total": 2}, since=3)
-bad(SUMMARISED, "summary-wrong-and-name-repeated", "SUMMARY-MISMATCH", "max_head", names=["f", "f"],
+bad(LLVM_SUMMARISED, "summary-wrong-and-name-repeated", "SUMMARY-MISMATCH", "max_head", names=["f", "f"],
     put={"max_head": 0}, also=("DUP-NAME",), since=3)
 FIRST_CHECKSUM = "[a:1 @ f]:20:2| 1: 20| !CFGChecksum: 5"
 TWO_CHECKSUMS = FIRST_CHECKSUM + "|[b:1 @ f]:10:3| 1: 4| 2: 6| !CFGChecksum: 7"
 good(EXT, "summary-adds-contexts-of-two-checksums", "SUMMARY-OLD", TWO_CHECKSUMS, since=3)
+bad(EXT, "summary-leaves-out-context-of-other-checksum", "SUMMARY-OLD", "summary_total", TWO_CHECKSUMS,
+    summary_of=FIRST_CHECKSUM, since=3)
+bad(EXT, "summary-excess-with-two-checksums", "SUMMARY-EXCESS", "function_total", TWO_CHECKSUMS,
+    put={"function_total": 999}, since=3)

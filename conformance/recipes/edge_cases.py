@@ -3,8 +3,8 @@ from typing import Any
 
 from layouts import MAGIC
 from profiles import MAX32, MAX64
-from vector import (ALL, BINARY, COMPACT, CONTEXTS, EXT, GCOV, LLVM, LLVM_BINARY, ONE_OF_EACH, PROBES, RAW, SUMMARISED,
-                    TEXT, VTABLES, bad, good, slug)
+from vector import (ALL, BINARY, COMPACT, CONTEXTS, EXT, GCOV, GCOV3, LLVM, LLVM_BINARY, LLVM_SUMMARISED,
+                    ONE_OF_EACH, PROBES, RAW, SUMMARISED, TEXT, VTABLES, bad, good, slug)
 
 
 def past(formats: list[str], keys: str, value: int, label: str, rule: str, profile: str = ONE_OF_EACH,
@@ -42,7 +42,7 @@ past(LLVM, "function.head function.total inlinee.total record.count target.count
 past(["raw101"], "inlinee.head", *OVERFLOW)
 past(TEXT + EXT, "vtable.count", *OVERFLOW, VTABLES)
 past(TEXT + EXT, "meta.checksum", *OVERFLOW, PROBES)
-past(SUMMARISED, "summary_total max_count max_head record_total "
+past(LLVM_SUMMARISED, "summary_total max_count max_head record_total "
      "function_total min_count records_reached", *OVERFLOW)
 past(COMPACT + EXT, "name_hash offset.function_offset", *OVERFLOW, md5="uleb")
 past(EXT, "names.plain_size names.packed_size", *OVERFLOW, compress="names")
@@ -77,7 +77,7 @@ for formats, kinds, profile in ((LLVM, "record inlinee", ONE_OF_EACH), (TEXT + E
         past(formats, f"{kind}.discriminator", 2**32, "2p32", "NUM-RANGE", profile)
 past(LLVM, "record.line", 2**32 + 1, "2p32-plus-1", "LINE-RANGE")
 past(TEXT + EXT, "meta.attributes", 2**32, "2p32", "NUM-RANGE", "f:10:1| 1: 10| !Attributes: 2")
-bad(SUMMARISED, "cutoff-2p32", "NUM-RANGE", "cutoff#15", put={"cutoff#15": 2**32 + 999999})
+bad(LLVM_SUMMARISED, "cutoff-2p32", "NUM-RANGE", "cutoff#15", put={"cutoff#15": 2**32 + 999999})
 
 # Indices. Each of these profiles has two names, or two contexts; a GCC file has the empty name too.
 good(BINARY, "last-name-in-every-role", "NAME-INDEX", "z:30:1| 1: 10 z:6 a:4| 2: z:20|  1: 20")
@@ -97,6 +97,8 @@ past(LLVM_BINARY, "name_count", 2**62, "2p62", "FILE-TRUNCATED")
 past(SUMMARISED, "cutoff_count", *TOO_MANY)
 past(COMPACT + EXT, "offset_count", *TOO_MANY)
 past(GCOV, "function_count name_length", *TOO_MANY)
+past(GCOV3, "file_count path_length", *TOO_MANY, "@f=a.c|f:10:1| 1: 10")
+past(GCOV3, "cutoff_count", 2**62 + 16, "2p62-plus-16", "FILE-TRUNCATED")
 past(EXT, "section_count", 2**59, "2p59", "FILE-TRUNCATED")
 past(EXT, "context_count", *TOO_MANY, CONTEXTS)
 past(EXT, "frame_count", 1000, "past-section", "FILE-TRUNCATED", CONTEXTS)

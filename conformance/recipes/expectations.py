@@ -71,12 +71,14 @@ class Content:
     def function(self, function: Body) -> Object:
         callers = [{"name": self.name(name)} | at(location) for name, location in function.context[:-1]]
         return (only_filled(callers=callers) | {"name": self.name(function.name), "head": str(function.head)}
-                | self.body(function) | {"inlinees": list(self.inlinees(function, 1))})
+                | only_filled(timestamp=str(function.timestamp)) | self.body(function)
+                | {"inlinees": list(self.inlinees(function, 1))})
 
     def profile(self, profile: Profile) -> Object:
         functions = sorted(profile.functions, key=lambda f: [(self.rank(name), place) for name, place in f.key()])
-        return only_filled(flags=sorted(profile.features() & FLAGS), symbols=list(map(real_name, profile.symbols))) | {
-            "functions": list(map(self.function, functions))}
+        files = [{"name": self.name(name), "path": real_name(path)} for name, path in sorted(profile.files.items())]
+        return only_filled(flags=sorted(profile.features() & FLAGS), symbols=list(map(real_name, profile.symbols)),
+                           files=files) | {"functions": list(map(self.function, functions))}
 
 
 def layout(value: Any, indent: str = "") -> str:

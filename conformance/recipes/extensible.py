@@ -63,7 +63,7 @@ class Extensible(Raw):
         return sum(bit for bit, present in bits.items() if present) ^ plan.toggle.get(section, 0)
 
     def write(self) -> None:
-        self.start(0x04, 103)
+        self.start(0x04, int(self.format[3:]))
         self.field("section_count", "u64", len(self.table))
         for section in self.table:
             self.field(f"{section}.section_type", "u64", TYPES[kind_of(section)])

@@ -37,8 +37,9 @@ bad(EXT, "context-without-frames", "CONTEXT-SYNTAX", "frame_count", "[f]:10:1| 1
     cut="frame.name_index")
 bad(EXT, "context-leaf-with-location", "CONTEXT-LEAF", "frame#1", "[f:1 @ g:2]:10:1| 1: 10")
 bad(EXT, "context-and-plain-name", "CONTEXT-MIXED", "function#1", "[a:1 @ b]:2:2|c:1:1", release=12)
-bad(EXT, "context-string-without-location", "CONTEXT-SYNTAX", "function", "f:10:1| 1: 10", release=13,
-    rename={"f": "[a @ b]"}, toggle={"summary": CONTEXT_FLAG})
+good(BOTH, "caller-at-location-0", "CONTEXT-LOCATION", "[f:1 @ g:0 @ h]:10:1| 1: 10", since=3)
+bad(EXT, "context-string-without-location", "CONTEXT-LOCATION", "function", "f:10:1| 1: 10", release=13,
+    rename={"f": "[a @ b]"}, toggle={"summary": CONTEXT_FLAG}, means="[a:0 @ b]:10:1| 1: 10", since=3)
 bad(EXT, "context-flag-in-split-layout", "CONTEXT-SYNTAX", "function", table=SPLIT,
     toggle={"summary": CONTEXT_FLAG})
 good(EXT, "brackets-in-plain-name", "-", rename={"f": "[f]"})
@@ -75,6 +76,8 @@ bad(EXT, "metadata-lacks-inlinee", "META-MISSING", "inlinee", "f:0:1| 1: g:0| !C
 NO_CONTEXT_TABLE = DEFAULT.replace("contexts ", "")
 bad(EXT, "nested-metadata-without-context-table", "SECTION-LAYOUT", "section_count", PROBES, table=NO_CONTEXT_TABLE,
     since=3)
+bad(EXT, "nested-metadata-beside-unknown-section", "SECTION-TYPE", "unknown.section_type", PROBES,
+    table=NO_CONTEXT_TABLE + " unknown", after={"unknown": b"\1"}, since=3)
 bad(EXT, "nested-metadata-with-context-strings", "FILE-TRUNCATED", "after:file", "[f:1 @ g]:10:1| 1: 10", release=13,
     nested=True, after={"file": b""}, since=3)
 
@@ -165,6 +168,10 @@ for section, bit in (("summary", 2), ("summary", 35), ("summary", 38), ("names",
                      ("metadata", 63)):
     bad(EXT, f"{section}-flag-bit-{bit}", "SECTION-FLAG", f"{section}.section_flags", PROBED + "|=cold",
         toggle={section: 1 << bit})
+bad(EXT, "cutoffs-wrong-beside-unknown-flag", "SUMMARY-CUTOFFS", "cutoff_count", cutoffs=(),
+    toggle={"bodies": 1 << 32}, also=("SECTION-FLAG",), since=3)
+bad(EXT, "summary-unjudged-beside-unknown-flag", "SECTION-FLAG", "bodies.section_flags", toggle={"bodies": 1 << 32},
+    put={"function_total": 2}, since=3)
 bad(EXT, "fixed-length-without-md5", "SECTION-FLAG-CONFLICT", "names.section_flags", md5="fixed",
     toggle={"names": MD5})
 bad(EXT, "inlinee-in-flat-section", "SECTION-FLAG-CONFLICT", "bodies.section_flags", "f:0:1| 1: g:0",
@@ -192,6 +199,9 @@ for label, stream in (("checksum-wrong", STREAM[:-1] + bytes([STREAM[-1] ^ 1])),
                       ("without-header", STREAM[2:-4]), ("block-type-3", STREAM[:2] + b"\7" + STREAM[3:])):
     bad(EXT, f"stream-{label}", "ZLIB-STREAM", "names.stream", compress="names",
         put={"names.plain_size": len(NAMES), "names.stream": stream.hex()})
+# Some inflaters take this code, which RFC 1951 does not define, for 285. zlib does not.
+bad(EXT, "stream-with-length-code-286", "ZLIB-STREAM", "symbols.stream", MINIMAL + "|=f", compress="symbols",
+    put={"symbols.plain_size": 260, "symbols.stream": "789c4b1c030c003bdb6224"}, since=3)
 for label, key, value in (("plain-size-0", "plain", "0"), ("plain-size-short", "plain", "plain(stream_1) - 1"),
                           ("plain-size-long", "plain", "plain(stream_1) + 1"), ("plain-size-2p40", "plain", str(2**40)),
                           ("packed-size-short", "packed", "size(stream_1) - 1"),

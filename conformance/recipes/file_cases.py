@@ -1,7 +1,8 @@
-"""The file as a whole: what it is, its version, where it ends, and the compact and GCC containers."""
+"""The file as a whole: what it is, its version, where it ends, and the compact container."""
 from layouts import MAGIC
-from profiles import MAX32, MAX64
-from vector import BINARY, COMPACT, EXT, GCOV, LLVM_BINARY, ONE_OF_EACH, RAW, TWO, bad, good, literal, slug
+from profiles import MAX64
+from vector import (BINARY, COMPACT, EXT, GCOV, GCOV3, LLVM_BINARY, ONE_OF_EACH, PADDED_GCOV, RAW, TWO, VECTORS, bad,
+                    good, literal)
 
 # Other files, and other versions
 good(["raw102"], "text-in-a-name", "FILE-FORMAT", rename={"f": "f:1:2"})
@@ -23,12 +24,23 @@ bad(["gcov2"], "gcov-version-4", "FILE-VERSION", "version", folder="unknown", pu
 bad(["raw103"], "magic-one-bit-off", "FILE-FORMAT", "magic", folder="unknown", put={"magic": (MAGIC | 0xff) ^ 1 << 30})
 good(["raw103"], "newest-raw-version", "FILE-VERSION", TWO)
 good(["raw101"], "oldest-raw-version", "FILE-VERSION", TWO)
-for layout, family, versions in (("raw101", "raw", (0, 100)), ("raw103", "raw", (104, MAX64)),
-                                 ("compact", "compact", (102, 104)), ("ext103", "ext", (102, 104, 105)),
-                                 ("gcov2", "gcov", (0, 3))):
+for layout, family, versions in (("raw101", "raw", (0, 100)), ("raw103", "raw", (MAX64,)),
+                                 ("compact", "compact", (102, 104)), ("ext103", "ext", (102, 105)),
+                                 ("gcov2", "gcov", (0,))):
     for version in versions:
         bad([layout], f"{family}-version-{version}", "FILE-VERSION", "version", folder="unknown",
             put={"version": version})
+bad(["raw103"], "raw-version-105", "FILE-VERSION", "version", folder="unknown", put={"version": 105}, since=3)
+# Suite 2 knew none of these three versions. Baselines name the vectors, so their ids stay.
+good(["raw104"], "raw-version-104", "FILE-VERSION", folder="unknown")
+good(["ext104"], "ext-version-104", "FILE-VERSION", folder="unknown")
+bad(GCOV3, "gcov-version-3", "FILE-MISLABELLED", "version", folder="unknown", laid_out_as="gcov2")
+for name, layout in (("raw-version-104", "raw104"), ("ext-version-104", "ext104"), ("gcov-version-3", "gcov3")):
+    VECTORS[f"unknown/{name}"].format = layout
+literal("unknown/magic-cut", "FILE-TRUNCATED", bytes.fromhex("ffe5d0b1"), "0x0", since=3)
+literal("unknown/gcov-version-cut", "FILE-TRUNCATED", b"adcg\2", "0x4", since=3)
+literal("unknown/magic-runs-into-header", "NUM-OVERFLOW", bytes.fromhex("ffe5d0b1f4c994a8d3") + b"f:1:1\n", "0x0",
+        since=3)
 literal("unknown/gcov-big-endian", "FILE-VERSION", b"gcda407*" + bytes(4) + b"\xaa\0\0\0", "0x0")
 
 good(RAW, "same-bytes-in-101-and-102", "FILE-MISLABELLED", "f:0:0")
@@ -37,8 +49,11 @@ for label in RAW:
         bad([label], f"laid-out-as-{layout[3:]}", "FILE-MISLABELLED", "version",
             "main:100:9| 1: 10| 2: g:90|  1: 90", laid_out_as=layout)
 good(GCOV, "names-that-need-no-padding", "FILE-MISLABELLED", "foo:10:1| 1: 10 bar:3")
-bad(GCOV[:2], "laid-out-as-version-2", "FILE-MISLABELLED", "version", laid_out_as="gcov2")
-bad(GCOV[2:], "laid-out-as-version-1", "FILE-MISLABELLED", "version", laid_out_as="gcov1")
+bad(PADDED_GCOV, "laid-out-as-version-2", "FILE-MISLABELLED", "version", laid_out_as="gcov2")
+bad(["gcov2"] + GCOV3, "laid-out-as-version-1", "FILE-MISLABELLED", "version", laid_out_as="gcov1")
+bad(["gcov2"], "laid-out-as-version-3", "FILE-MISLABELLED", "version", laid_out_as="gcov3", since=3)
+for label, parts in (("timestamps", "timestamps"), ("summary-and-timestamps", "summary timestamps")):
+    bad(GCOV3, f"laid-out-without-{label}", "FILE-MISLABELLED", "version", "@f=a.c|" + TWO, without=parts)
 
 # Cut files
 good(BINARY, "lists-of-smallest-items", "FILE-TRUNCATED", "f:0:0| 0: 0| 1: 0 f:0| 0: f:0| 1: f:0")
@@ -78,24 +93,3 @@ bad(COMPACT, "no-table-and-no-functions", "PROFILE-EMPTY", "", "", release=7)
 for label, position in (("0", 0), ("past-file", 4096), ("max", MAX64)):
     bad(COMPACT, f"table-position-{label}", "SECTION-BOUNDS", "table_position", put={"table_position": position})
 good(COMPACT + EXT, "hashes-in-any-order", "-", ONE_OF_EACH, reverse="names", md5="fixed")
-
-# GCC AutoFDO
-good(GCOV, "every-tag-and-kind", "GCOV-TAG", ONE_OF_EACH)
-for part in ("names", "functions", "modules", "working_set"):
-    bad(GCOV, f"{slug(part)}-tag-wrong", "GCOV-TAG", f"{part}_tag", put={f"{part}_tag": "0xab000000"})
-    bad(GCOV, f"{slug(part)}-length-max", "GCOV-LAYOUT", f"{part}_length", put={f"{part}_length": MAX32})
-bad(GCOV, "target-kind-6", "GCOV-TAG", "target.target_kind", ONE_OF_EACH, put={"target.target_kind": 6})
-good(GCOV, "names-of-each-padding", "GCOV-STRING", "a:10:1| 1: 10 ab:1 abc:2 abcd:3 abcde:4")
-bad(GCOV, "name-without-nul", "GCOV-STRING", "name_length#1", put={"name#1": b"main"})
-bad(GCOV, "name-with-inner-nul", "GCOV-STRING", "name_length#1", put={"name#1": b"f\0g\0"})
-bad(GCOV[:2], "name-with-5-nuls", "GCOV-STRING", "name_length#1", put={"name#1": b"foo" + bytes(5)})
-bad(GCOV[2:], "name-with-2-nuls", "GCOV-STRING", "name_length#1", put={"name#1": b"f\0\0"})
-bad(GCOV, "name-length-0", "GCOV-STRING", "name_length", put={"name": b""})
-good(GCOV, "no-modules", "GCOV-MODULES", "f:3:1| 1: 3")
-bad(GCOV, "one-module", "GCOV-MODULES", "module_count", put={"module_count": 1})
-good(GCOV, "working-set-max", "GCOV-LAYOUT", put={"counter_count": MAX32, "min_counter": MAX64})
-bad(GCOV, "stamp-1", "GCOV-LAYOUT", "stamp", put={"stamp": 1})
-bad(GCOV, "name-0-not-empty", "GCOV-LAYOUT", "name:f", names=["f"])
-bad(GCOV, "name-repeated", "GCOV-LAYOUT", "name:g#1", "f:20:1| 1: 10 g:10| 2: 10 g:5", names=["", "f", "g", "g"])
-bad(GCOV, "ends-after-functions", "GCOV-LAYOUT", "modules_tag", cut="modules_tag")
-bad(GCOV, "ends-after-modules", "GCOV-LAYOUT", "working_set_tag", cut="working_set_tag")

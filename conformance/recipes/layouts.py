@@ -1,4 +1,4 @@
-"""Writes a profile field by field: a listing for each binary format, and text.
+"""Writes a profile field by field: text, and listings of the raw and compact formats.
 
 Every field and item has a key, such as `record.line`; `record.line#1` is the second of them in the
 file. A recipe uses keys to say what to change and where the fault is.
@@ -14,6 +14,7 @@ T = TypeVar("T")
 Value = Union[int, str, bytes]  # a number, an expression, or bytes in place of the field
 MAGIC = 0x5350524f46343200
 SUMMARY_FIELDS = ("summary_total", "max_count", "max_head", "record_total", "function_total")
+SAME_LAYOUT = {"raw104": "raw103", "ext104": "ext103"}
 
 
 @dataclass
@@ -33,6 +34,9 @@ class Plan:
     cutoffs: tuple[int, ...] = CUTOFFS
     summary_of: Optional[str] = None  # another profile
     offsets: Optional[list[int]] = None  # the functions that the offset table lists
+    # GCC version 3 only.
+    paths: Optional[list[str]] = None  # the table of files
+    without: str = ""  # "summary" and "timestamps", which the earlier layouts of that number lack
     # The extensible format only.
     table: str = ""  # section names in table order
     order: str = ""  # and in byte order
@@ -60,6 +64,7 @@ def spell_context(context: Context) -> str:
 class Writer:
     def __init__(self, format_name: str, profile: Profile, plan: Plan) -> None:
         self.format, self.profile, self.plan = format_name, profile, plan
+        self.layout = plan.laid_out_as or SAME_LAYOUT.get(format_name, format_name)
         self.features = profile.features()
         self.seen: Counter[str] = Counter()
         self.numbers: list[tuple[str, Value]] = []  # every number written, by key
@@ -220,6 +225,17 @@ class Listing(Writer):
             name = name[0]
         self.field(key, "string", quote(name))
 
+    def summary(self, coding: str = "uleb", cutoff_coding: str = "uleb") -> None:
+        profile = self.profile if self.plan.summary_of is None else parse(self.plan.summary_of, {})
+        numbers, entries = summary(profile, self.plan.method or self.plan.release, self.plan.cutoffs)
+        for key, number in zip(SUMMARY_FIELDS, numbers):
+            self.field(key, coding, number)
+        self.field("cutoff_count", coding, len(entries))
+        for cutoff, min_count, records_reached in entries:
+            self.field("cutoff", cutoff_coding, cutoff)
+            self.field("min_count", coding, min_count)
+            self.field("records_reached", coding, records_reached)
+
     def index(self, kind: str, name: str, coding: str = "uleb") -> None:
         # A name that is listed twice is used through each of its entries in turn.
         entries = [index for index, entry in enumerate(self.names) if entry == name]
@@ -250,21 +266,11 @@ class Raw(Listing):
 
     def write(self) -> None:
         self.start(0xff, int(self.format[3:]))
-        if (self.plan.laid_out_as or self.format) == "raw103":
+        if self.layout == "raw103":
             self.summary()
         self.name_table("")
         self.bodies(self.functions)
         self.spare("file")
-
-    def summary(self) -> None:
-        profile = self.profile if self.plan.summary_of is None else parse(self.plan.summary_of, {})
-        numbers, entries = summary(profile, self.plan.method or self.plan.release, self.plan.cutoffs)
-        for key, number in zip(SUMMARY_FIELDS, numbers):
-            self.field(key, "uleb", number)
-        self.field("cutoff_count", "uleb", len(entries))
-        for entry in entries:
-            for key, number in zip(("cutoff", "min_count", "records_reached"), entry):
-                self.field(key, "uleb", number)
 
     def name_table(self, hash_coding: str) -> None:
         self.field("name_count", "uleb", len(self.names))
@@ -285,7 +291,7 @@ class Raw(Listing):
         for function in functions:
             self.line(self.label(function) + ":")
             self.mark("function")
-            if (self.plan.laid_out_as or self.format) != "raw101":
+            if self.layout != "raw101":
                 self.field("function.head", "uleb", function.head)
             self.key("function", function)
             self.body("function", function, len(function.inlinees))
@@ -309,7 +315,7 @@ class Raw(Listing):
 
     def body(self, kind: str, body: Body, inlinee_count: int) -> None:
         self.field(f"{kind}.total", "uleb", body.total)
-        if (self.plan.laid_out_as or self.format) == "raw101":
+        if self.layout == "raw101":
             self.field(f"{kind}.head", "uleb", body.head)
         self.field("record_count", "uleb", len(body.records))
         self.depth += 1
@@ -343,78 +349,3 @@ class Compact(Raw):
             self.line("table:")
             self.offset_table(self.functions, "")
         self.spare("file")
-
-
-class Gcov(Listing):
-    VERSIONS = {"gcov704": "0x3430372a", "gcov1": "1", "gcov2": "2"}
-
-    def write(self) -> None:
-        if self.plan.names is None:
-            self.names = [""] + [name for name in self.names if name]
-        self.field("magic", "u32", "0x67636461", "adcg")
-        self.field("version", "u32", self.VERSIONS[self.format])
-        self.field("stamp", "u32", 0)
-        self.name_table()
-        self.part("functions", 0xac, "words(functions)")
-        self.field("function_count", "u32", len(self.functions))
-        for function in self.functions:
-            self.mark("function")
-            self.field("function.head", "u64", function.head)
-            self.body("function", function, len(function.inlinees))
-        self.close()
-        self.part("modules", 0xae, "words(modules)")
-        self.field("module_count", "u32", 0)
-        self.close()
-        self.part("working_set", 0xaf, "words(working_set)")
-        for opening in ("first_entry", "repeat 127"):
-            self.open(opening)
-            self.field("counter_count", "u32", 0)
-            self.field("min_counter", "u64", 0)
-            self.close()
-        self.close()
-        self.spare("file")
-
-    def part(self, name: str, tag: int, length: Value) -> None:
-        self.field(f"{name}_tag", "u32", hex(tag << 24))
-        self.field(f"{name}_length", "u32", length)
-        self.open(name)
-
-    def name_table(self) -> None:
-        exact = (self.plan.laid_out_as or self.format) == "gcov2"
-        padded_words = 1 + sum(1 + (len(name) + 4) // 4 for name in self.names)
-        self.part("names", 0xaa, padded_words if exact else "words(names)")
-        self.field("name_count", "u32", len(self.names))
-        for index, name in enumerate(self.names):
-            self.mark(f"name:{name}")
-            self.field("name_length", "u32", f"{'size' if exact else 'words'}(name_{index})")
-            self.open(f"name_{index}")
-            self.string("name", name)
-            if not exact:
-                self.field("padding", "align", 4)
-            self.close()
-        self.close()
-
-    def location(self, kind: str, location: Location) -> None:
-        self.mark(kind)
-        self.field(f"{kind}.location", "u32", location[0] << 16 | location[1], spell(location))
-
-    def inlinee(self, body: Body, inlinee_count: int) -> None:
-        self.location("inlinee", body.location)
-        self.body("inlinee", body, inlinee_count)
-
-    def body(self, kind: str, body: Body, inlinee_count: int) -> None:
-        self.index(kind, body.name, "u32")
-        self.field("record_count", "u32", len(body.records))
-        self.field("inlinee_count", "u32", inlinee_count)
-        self.depth += 1
-        for record in self.ordered("records", body.records):
-            self.location("record", record.location)
-            self.field("record.target_count", "u32", len(record.targets))
-            self.field("record.count", "u64", record.count)
-            for name, count in self.ordered("targets", record.targets):
-                self.mark("target")
-                self.field("target.target_kind", "u32", 7)
-                self.index("target", name, "u64")
-                self.field("target.count", "u64", count)
-        self.depth -= 1
-        self.inlinees(body)

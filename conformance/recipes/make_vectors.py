@@ -19,6 +19,7 @@ COLUMNS = "id format class rule place file expected features since origin"
 def all_vectors() -> dict[str, Vector]:
     for recipes in sorted(Path(__file__).parent.glob("*_cases.py")):
         importlib.import_module(recipes.stem)
+    importlib.import_module("version_104")  # it chooses among all the others
     return dict(sorted(VECTORS.items()))
 
 

@@ -37,6 +37,7 @@ class Body:
     inlinees: list["Body"] = field(default_factory=list)
     checksum: Optional[int] = None
     attributes: int = 0
+    timestamp: int = 0
     nesting: int = 1  # above 1, an empty inlinee that is inlined into itself to that depth
 
     def walk(self) -> Iterator["Body"]:
@@ -53,6 +54,7 @@ class Profile:
     functions: list[Body] = field(default_factory=list)
     symbols: list[str] = field(default_factory=list)
     flags: set[str] = field(default_factory=set)  # "fs", "partial", "preinlined"
+    files: dict[str, str] = field(default_factory=dict)  # source paths by name
 
     def bodies(self) -> Iterator[Body]:
         return (body for function in self.functions for body in function.walk())
@@ -70,6 +72,8 @@ class Profile:
             "preinlined": any(body.attributes & 2 for body in self.bodies()),
             "vtables": any(body.sites for body in self.bodies()),
             "symbols": bool(self.symbols),
+            "files": any(name in self.files for name in self.names()),
+            "timestamps": any(function.timestamp for function in self.functions),
         }.items() if present}
 
 
@@ -80,7 +84,7 @@ def parse_location(text: str) -> Location:
 
 def parse(notation: str, rename: dict[str, str]) -> Profile:
     """Reads the recipes' notation: tidy text with | between lines, and the extra lines `+FLAG`,
-    `=SYMBOL` and `!Nesting: N`. `rename` gives the names that it cannot spell."""
+    `=SYMBOL`, `@NAME=PATH`, `!Timestamp: N` and `!Nesting: N`. `rename` gives the names that it cannot spell."""
     def name(word: str) -> str:
         return rename.get(word, word)
 
@@ -96,6 +100,9 @@ def parse(notation: str, rename: dict[str, str]) -> Profile:
             profile.flags.add(line[1:])
         elif line[0] == "=":
             profile.symbols.append(name(line[1:]))
+        elif line[0] == "@":
+            owner, _, path = line[1:].partition("=")
+            profile.files[name(owner)] = path
         elif not stack:
             key, total, head = line.rsplit(":", 2)
             frames = [frame.partition(":") for frame in key[1:-1].split(" @ ")] if key[0] == "[" else []
@@ -147,6 +154,7 @@ def add_bodies(bodies: list[Body]) -> list[Body]:
         if first is not body:
             first.total = min(first.total + body.total, MAX64)
             first.head = min(first.head + body.head, MAX64)
+            first.timestamp = min(filter(None, (first.timestamp, body.timestamp)), default=0)
             first.records += body.records
             first.sites += body.sites
             first.inlinees += body.inlinees
@@ -164,6 +172,7 @@ def meaning(written: Profile, derive_totals: bool = False) -> Profile:
         function.context = (*function.context[:-1], (function.name, (0, 0)))
     profile.functions = add_bodies(profile.functions)
     profile.symbols = list(set(profile.symbols))
+    profile.files = {name: path for name, path in profile.files.items() if name in profile.names()}
     for body in profile.bodies():
         if derive_totals:
             body.total = min(sum(record.count for part in body.walk() for record in part.records), MAX64)

@@ -118,10 +118,13 @@ text("line-65536-without-discriminator", "LINE-RANGE", "f:10:1| ^65536: 10")
 text("negative-frame-line", "LINE-RANGE", "[f:^-1 @ g]:10:1| 1: 10")
 
 # Contexts
-for label, context in {"empty": "[^]", "unclosed": "^[f:1 @ g", "caller-without-location": "[^f @ g]",
-                       "frame-with-colons": "[n:^:a:1 @ b]", "frame-without-name": "[^:1 @ g]",
-                       "ends-in-separator": "[f:1 @ ^]"}.items():
+for label, context in {"empty": "[^]", "unclosed": "^[f:1 @ g", "frame-with-colons": "[n:^:a:1 @ b]",
+                       "frame-without-name": "[^:1 @ g]", "ends-in-separator": "[f:1 @ ^]"}.items():
     text(f"context-{label}", "CONTEXT-SYNTAX", context + ":1:2")
+text("context-caller-without-location", "CONTEXT-LOCATION", "[^f @ g]:1:2", "[f:0 @ g]:1:2", since=3)
+text("context-middle-frame-without-location", "CONTEXT-LOCATION", "[f:1 @ ^g @ h]:10:1| 1: 10",
+     "[f:1 @ g:0 @ h]:10:1| 1: 10", since=3)
+text("context-caller-with-colon-alone", "CONTEXT-SYNTAX", "[f:^ @ g]:1:2", since=3)
 text("context-leaf-with-location", "CONTEXT-LEAF", "[f:1 @ g:^2]:10:1| 1: 10", "[f:1 @ g]:10:1| 1: 10")
 text("context-and-plain-name", "CONTEXT-MIXED", "[a:1 @ b]:2:2|^c:1:1", "[a:1 @ b]:2:2|[c]:1:1")
 text("plain-name-and-context", "CONTEXT-MIXED", "c:3:1|^[a:1 @ b]:2:2", "[a:1 @ b]:2:2|[c]:3:1")

@@ -2,12 +2,14 @@
 import hashlib
 import re
 import sys
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, Callable, Optional
 
 from extensible import COMPRESSED, Extensible
-from layouts import SUMMARY_FIELDS, Compact, Gcov, Listing, Plan, Raw, Text, Value, Writer
+from gcov import Gcov
+from layouts import SUMMARY_FIELDS, Compact, Listing, Plan, Raw, Text, Value, Writer
 from profiles import HASH, Profile, fits_text, meaning, parse, sort
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -16,13 +18,16 @@ from sprof42_asm import Symbol, assemble  # noqa: E402
 
 TEXT, COMPACT, EXT = ["text"], ["compact"], ["ext103"]
 RAW = ["raw101", "raw102", "raw103"]
-GCOV = ["gcov704", "gcov1", "gcov2"]
+PADDED_GCOV, GCOV3 = ["gcov704", "gcov1"], ["gcov3"]
+GCOV = PADDED_GCOV + ["gcov2"] + GCOV3
 LLVM_BINARY = RAW + COMPACT + EXT
 BINARY = LLVM_BINARY + GCOV
 LLVM = TEXT + LLVM_BINARY
 ALL = TEXT + BINARY
 NAMED = TEXT + RAW + EXT + GCOV
-SUMMARISED = ["raw103"] + COMPACT + EXT
+LLVM_SUMMARISED = ["raw103"] + COMPACT + EXT
+SUMMARISED = LLVM_SUMMARISED + GCOV3
+FIRST_SUITE = {"gcov3": 3, "raw104": 3, "ext104": 3}  # of the formats that suite 1 lacked
 
 MINIMAL = "f:10:1| 1: 10"
 EXAMPLE = "main:100:1| 1: 10| 2.1: 20 bar:15 baz:5| 3: foo:70|  1: 70|bar:15:15| 0: 15"
@@ -42,6 +47,7 @@ WRITERS: dict[str, type[Writer]] = {"text": Text, "raw": Raw, "compact": Compact
 @dataclass
 class Vector:
     id: str
+    format: str
     rule: str
     breaks: bool
     since: int
@@ -56,10 +62,7 @@ class Vector:
     numbers: list[tuple[str, Value]] = field(default_factory=list)
     broken_keys: list[str] = field(default_factory=list)  # the fields that were given a wrong value
     layout: str = ""  # the format, also for a vector under an unknown version
-
-    @property
-    def format(self) -> str:
-        return self.id.partition("/")[0]
+    again: Optional[Callable[[str], None]] = None  # adds the same vector in another format
 
     @property
     def verdict(self) -> str:
@@ -94,7 +97,7 @@ def render(vector: Vector, layout: str, profile: Profile, plan: Plan) -> None:
     writer.write()
     if writer.unused:
         raise ValueError(f"{vector.id}: no field or item has the key {writer.unused}")
-    vector.numbers, vector.layout = writer.numbers, plan.laid_out_as or layout
+    vector.numbers, vector.layout = writer.numbers, writer.layout
     vector.broken_keys = [*plan.put, *(f"{name}.section_flags" for name in plan.toggle)] if vector.breaks else []
     vector.features = profile.features()
     if profile.functions and (plan.md5 or layout == "compact"):
@@ -121,7 +124,7 @@ def render(vector: Vector, layout: str, profile: Profile, plan: Plan) -> None:
 def register(vector_id: str, rule: str, breaks: bool, since: int) -> Vector:
     if vector_id in VECTORS or rule not in (*CLASSES, "-"):
         raise ValueError(f"{vector_id}: the id is taken, or there is no rule {rule}")
-    return VECTORS.setdefault(vector_id, Vector(vector_id, rule, breaks, since))
+    return VECTORS.setdefault(vector_id, Vector(vector_id, vector_id.partition("/")[0], rule, breaks, since))
 
 
 def add(formats: list[str], name: str, rule: str, breaks: bool, profile: str, *, means: Optional[str] = None,
@@ -131,8 +134,11 @@ def add(formats: list[str], name: str, rule: str, breaks: bool, profile: str, *,
     `written_by` is a release, then the options with which its llvm-profdata writes these very bytes."""
     plan = Plan(**changes)
     for layout in formats:
-        vector = register(f"{folder or layout}/{name}", rule, breaks, since)
+        vector = register(f"{folder or layout}/{name}", rule, breaks, max(since, FIRST_SUITE.get(layout, 1)))
         vector.also = also
+        if not folder and not written_by:
+            vector.again = lambda other: add([other], name, rule, breaks, profile, means=means, since=since, also=also,
+                                             **changes)
         written = sort(parse(profile, plan.rename), by_name=layout in GCOV)
         render(vector, layout, written, plan)
         if vector.decodable:
@@ -175,8 +181,10 @@ def text(name: str, rule: str, source: str, means: str = MINIMAL, since: int = 1
 
 def expected_file(profile: Profile) -> tuple[str, bytes]:
     """The path and bytes of a conforming file with that content. The path follows from the bytes."""
-    carrier = Vector("expected", "-", False, 1)
+    carrier = Vector("expected", "-", "-", False, 1)
     layout = "text" if fits_text(profile) else "ext103"
+    if profile.features() & {"files", "timestamps"}:
+        layout, profile = "gcov3", sort(deepcopy(profile), by_name=True)
     names = profile.names()
     render(carrier, layout, profile, Plan(compress="names" if any(len(name) > 4096 for name in names) else "",
                                           md5="fixed" if any(name[:1] == HASH for name in names) else ""))

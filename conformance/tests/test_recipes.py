@@ -20,7 +20,7 @@ ERRATA = support.ROOT / "conformance" / "matrix" / "errata.tsv"
 # sizes, tags and summary figures, whose one right value follows from the content.
 LARGEST = {"head": 2**64 - 1, "total": 2**64 - 1, "count": 2**64 - 1, "checksum": 2**64 - 1, "line": 65535,
            "discriminator": 2**32 - 1, "attributes": 2**32 - 1, "location": 2**32 - 1, "min_counter": 2**64 - 1,
-           "counter_count": 2**32 - 1}
+           "counter_count": 2**32 - 1, "timestamp": 2**64 - 1}
 
 
 def field_of(key):
@@ -38,7 +38,7 @@ class Recipes(unittest.TestCase):
 
     def test_size_and_ids(self):
         self.assertGreaterEqual(len(VECTORS), 500)
-        for name in ALL:
+        for name in [*ALL, "raw104", "ext104"]:
             self.assertEqual(VECTORS[f"{name}/minimal"].verdict, "valid")
         for vector in VECTORS.values():
             self.assertRegex(vector.id, r"^[a-z0-9]+/[a-z0-9][a-z0-9.-]*$")

@@ -47,11 +47,15 @@ static const struct lowered {
     {"LIMIT-NAME", "raw101/example.bin", 4},
     {"LIMIT-NAME", "raw102/example.bin", 4},
     {"LIMIT-NAME", "raw103/example.bin", 4},
+    {"LIMIT-NAME", "raw104/example.bin", 4},
     {"LIMIT-NAME", "gcov704/example.bin", 4},
     {"LIMIT-NAME", "gcov1/example.bin", 4},
     {"LIMIT-NAME", "gcov2/example.bin", 4},
+    {"LIMIT-NAME", "gcov3/example.bin", 4},
+    {"LIMIT-NAME", "gcov3/last-file-in-use.bin", 7}, /* a path */
     {"LIMIT-DEPTH", "text/recursive-inlining.prof", 2},
     {"LIMIT-INFLATED", "ext103/compressed.bin", 85 + 18 + 1 + 36 + 5},
+    {"LIMIT-INFLATED", "ext104/compressed.bin", 85 + 18 + 1 + 36 + 5},
     {"LIMIT-INPUT", "raw102/example.bin", 64},
 };
 
@@ -199,8 +203,10 @@ static void verify_meaning(struct run *run, const void *data, size_t size) {
 }
 
 static void verify_features(const struct row *row, uint32_t features) {
-    for (uint32_t bit = 1; bit <= SPROF42_PREINLINED; bit <<= 1) {
+    for (uint32_t bit = 1; bit <= SPROF42_TIMESTAMPS; bit <<= 1) {
         const char *name = sprof42_feature_name(bit);
+        if (bit & (SPROF42_TOTALS | SPROF42_WIDE_DISCRIMINATORS)) /* no reader may lack these */
+            continue;
         /* Text needs these for a metadata line even where the line means nothing. */
         bool spelt =
             strcmp(row->format, "text") == 0 && bit & (SPROF42_PROBES | SPROF42_ATTRIBUTES);
@@ -234,13 +240,17 @@ static enum sprof42_format verify(const struct row *row, const struct sprof42_ru
     if (broken && !run.found)
         fail(row->id, "%s is not reported", broken->id);
     const struct sprof42_rule *rule;
+    bool has_unsupported_part = false;
     for (size_t i = 0; (rule = sprof42_rule_at(i)); i++) {
-        if (rule != broken && is_expected(&run, rule) && !run.reported[i])
+        if (rule == broken || !is_expected(&run, rule))
+            continue;
+        has_unsupported_part |= rule->rule_class == SPROF42_CLASS_UNSUPPORTED;
+        if (!run.reported[i])
             fail(row->id, "its further rule %s is missed", rule->id);
     }
     if (row->format[0] && info.format != sprof42_format_find(row->format))
         fail(row->id, "the format is %s", sprof42_format_facts(info.format)->name);
-    if (strcmp(row->expected, "-") != 0) {
+    if (strcmp(row->expected, "-") != 0 && !has_unsupported_part) {
         verify_meaning(&run, data, size);
         verify_features(row, info.features);
     }

@@ -55,7 +55,8 @@ class Dump(support.Case):
 
     def test_fields_have_the_names_and_codings_of_the_vectors(self):
         for name in ("raw101/example", "raw103/example", "compact/example", "ext103/everything",
-                     "ext103/contexts-with-md5", "ext103/compressed", "gcov704/example", "gcov2/example"):
+                     "ext103/contexts-with-md5", "ext103/compressed", "gcov704/example", "gcov2/example",
+                     "gcov3/everything", "ext104/everything", "raw104/example"):
             listed = statements((VECTORS / f"{name}.lst").read_bytes())
             dumped = statements(self.dump((VECTORS / f"{name}.bin").read_bytes()))
             self.assertEqual(dumped[:len(listed)], listed, name)
@@ -68,6 +69,8 @@ class Dump(support.Case):
                              ("ext103/example", name), ("ext103/split", total), ("ext103/compressed", total),
                              ("ext103/compressed", name), ("ext103/only-bodies-compressed", total),
                              ("gcov2/example", record), ("gcov2/example", (rb'"main"', b'"mains"')),
+                             ("ext104/compressed", total), ("gcov3/everything", (rb'"a.c"', b'"a/longer.c"')),
+                             ("gcov3/example", (rb"(count u64 70\b.*)", rb"\1\nspare u64 0")),
                              ("gcov1/example", name), ("gcov704/example", (rb'"foo"', b'"fool"'))):
             with self.subTest(vector=vector, edit=edit):
                 original = (VECTORS / f"{vector}.bin").read_bytes()

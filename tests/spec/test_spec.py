@@ -86,7 +86,7 @@ class Spec(support.Case):
     def test_the_layouts_describe_every_uncompressed_golden_file(self):
         layouts = grammar.Grammar("".join(block for _, block in blocks("layout")))
         roots = {"raw102": "raw", "raw103": "raw", "ext103": "extensible", "compact": "compact", "gcov704": "gcov",
-                 "gcov1": "gcov", "gcov2": "gcov"}
+                 "gcov1": "gcov", "gcov2": "gcov", "ext104": "extensible", "gcov3": "gcov3"}
         used = set()
         for path in sorted(GOLDEN.glob("*/*")):
             if path.suffix[1:] not in roots:
@@ -94,7 +94,7 @@ class Spec(support.Case):
             with self.subTest(path):
                 data, fields = path.read_bytes(), self.fields(path)
                 used |= {(name, coding) for _, name, coding in fields}
-                if path.suffix == ".ext103" and any(flags & 1 for _, flags, _ in meaning.sections(data)):
+                if path.suffix.startswith(".ext") and any(flags & 1 for _, flags, _ in meaning.sections(data)):
                     continue
                 self.assertTrue(layouts.matches(roots[path.suffix[1:]], [
                     (name, coding, meaning.uleb(data, at)[0] if coding == "uleb" else

@@ -8,11 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    TYPE_OFFSETS = 4,
-    TYPE_BODIES = 32,
-};
-
 #define FOR_EACH_FIELD(each, trace, start)                                                         \
     for (struct field each = trace_field_from(trace, start); (each).name;                          \
          (each) = field_after(trace, each))
@@ -123,9 +118,9 @@ static void point_from_table(struct trace *trace, const struct section *table,
 /* The nth offset table belongs to the nth profile section. */
 static void point_from_tables(struct trace *trace, const struct section *sections, uint32_t count) {
     for (uint32_t table = 0, bodies = 0; table < count; table++) {
-        if (sections[table].type != TYPE_OFFSETS)
+        if (sections[table].type != SPROF42_SECTION_OFFSETS)
             continue;
-        while (bodies < count && sections[bodies].type != TYPE_BODIES)
+        while (bodies < count && sections[bodies].type != SPROF42_SECTION_BODIES)
             bodies++;
         if (bodies < count)
             point_from_table(trace, &sections[table], &sections[bodies++]);
