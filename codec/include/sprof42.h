@@ -386,6 +386,13 @@ SPROF42_API uint64_t sprof42_profile_timestamp(const struct sprof42_profile *pro
 SPROF42_API const struct sprof42_frame *
 sprof42_profile_frames(const struct sprof42_profile *profile, uint32_t context, size_t *count);
 
+/* The least count of the summary's first entry at or above `cutoff`, which is in millionths of the
+ * samples. The summary is the file's own until the profile is changed or normalized, and otherwise
+ * the one that encoding would write. SPROF42_UNSUPPORTED if it has no such entry. The profile is
+ * not changed, but lends its memory: after SPROF42_NO_MEMORY it may only be freed. */
+SPROF42_API SPROF42_MUST_USE enum sprof42_status
+sprof42_profile_cutoff_count(struct sprof42_profile *profile, uint32_t cutoff, uint64_t *count);
+
 /* ---- Building a profile ----
  * Items may come in any order, and repeats add up. The first failure sticks, later calls do
  * nothing, and sprof42_builder_finish() returns it, so only that call needs checking. */
@@ -423,6 +430,15 @@ SPROF42_API void sprof42_builder_file(struct sprof42_builder *builder, struct sp
 SPROF42_API void sprof42_builder_timestamp(struct sprof42_builder *builder, uint64_t timestamp);
 /* Sets any of SPROF42_CONTEXTS, _PROBES, _FS, _PARTIAL and _PREINLINED, ignoring other bits. */
 SPROF42_API void sprof42_builder_features(struct sprof42_builder *builder, uint32_t features);
+/* For a changed copy of `from`: takes over its flags, its symbol list and the hints of its file
+ * that no view shows, apart from the features in `drop`. A later call replaces only the names that
+ * sprof42_builder_inherited_target() refers to. */
+SPROF42_API void sprof42_builder_inherit(struct sprof42_builder *builder,
+                                         const struct sprof42_profile *from, uint32_t drop);
+/* A faster sprof42_builder_target() for a name of that profile, given by its index there. Hashes
+ * are not inherited if SPROF42_HASHED was dropped. */
+SPROF42_API void sprof42_builder_inherited_target(struct sprof42_builder *builder, uint32_t name,
+                                                  uint64_t count);
 /* Frees the builder. On success *out has the items in the order given; otherwise it is NULL. */
 SPROF42_API SPROF42_MUST_USE enum sprof42_status
 sprof42_builder_finish(struct sprof42_builder *builder, struct sprof42_profile **out);

@@ -7,6 +7,7 @@ struct sprof42_builder {
     struct validator validator;
     struct sprof42_info info;
     VECTOR(struct sprof42_frame) frames;
+    id_list inherited; /* our names, by their index in the profile that was inherited from */
     enum sprof42_status status;
     bool takes_targets; /* the last item was a record, a vtable site or one of their targets */
 };
@@ -178,6 +179,31 @@ void sprof42_builder_features(struct sprof42_builder *b, uint32_t features) {
                                                     SPROF42_PARTIAL | SPROF42_PREINLINED);
 }
 
+void sprof42_builder_inherit(struct sprof42_builder *b, const struct sprof42_profile *from,
+                             uint32_t drop) {
+    if (!public_ok(b))
+        return;
+    struct sprof42_profile *p = b->builder.profile;
+    p->declared |= from->declared & ~(drop & PUBLIC_FEATURES);
+    for (uint32_t i = 0; i < from->symbols.entries.count && !(drop & SPROF42_SYMBOLS); i++)
+        table_intern(&p->memory, &p->symbols, table_get(&from->symbols, i));
+    b->inherited.count = 0;
+    for (uint32_t i = 0; i < from->names.entries.count && public_ok(b); i++) {
+        uint32_t id = NONE;
+        if (!(drop & SPROF42_HASHED && name_is_hashed(from, i)))
+            public_name(b, table_get(&from->names, i), &id);
+        (void)PUSH(&p->memory, b->inherited, id);
+    }
+}
+
+void sprof42_builder_inherited_target(struct sprof42_builder *b, uint32_t name, uint64_t count) {
+    if (public_ok(b) && public_require(b,
+                                       b->takes_targets && name < b->inherited.count &&
+                                           b->inherited.at[name] != NONE,
+                                       SPROF42_MISUSE))
+        builder_target(&b->builder, b->inherited.at[name], count, NO_PLACE);
+}
+
 enum sprof42_status sprof42_builder_finish(struct sprof42_builder *b,
                                            struct sprof42_profile **out) {
     *out = NULL;
@@ -198,6 +224,7 @@ enum sprof42_status sprof42_builder_finish(struct sprof42_builder *b,
     validator_free(&b->validator);
     builder_free(&b->builder);
     RELEASE(&p->memory, b->frames);
+    RELEASE(&p->memory, b->inherited);
     memory_free(&p->memory, b, sizeof *b);
     if (status)
         sprof42_profile_free(p);

@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 add_library(sprof42_fixture STATIC fixture.c inputs.c model.c)
 target_link_libraries(sprof42_fixture PUBLIC sprof42::static ${CMOCKA_LIBRARIES})
 
-foreach(name binary builder consumers damage diff discriminators encode escape faults findings gcc limits
+foreach(name binary builder consumers copy damage diff discriminators encode escape faults findings gcc limits
              merge properties sections text threads)
   sprof42_c_test(codec_${name} test_${name}.c LIBRARIES sprof42_fixture Threads::Threads)
 endforeach()
