@@ -1,6 +1,7 @@
 #include "listing/listing.h"
 
 #include "listing/trace.h"
+#include "support/escape.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -47,12 +48,13 @@ static int print_hex(const struct printer *p, uint64_t offset, uint64_t size, co
     return size < NOTE_COLUMN ? 3 * (int)size : NOTE_COLUMN;
 }
 
+/* "##" is never written, because it starts the markers that CI services obey. */
 static int print_string(const struct printer *p, uint64_t size) {
     fputs(" \"", p->stream);
     for (const uint8_t *c = p->bytes + p->at.offset, *end = c + size; c < end; c++) {
         if (*c == '"' || *c == '\\' || *c == '\n')
             fprintf(p->stream, "\\%c", *c == '\n' ? 'n' : *c);
-        else if (*c < ' ' || *c > '~')
+        else if (*c < ' ' || *c > '~' || (*c == '#' && c + 1 < end && c[1] == '#'))
             fprintf(p->stream, "\\x%02x", *c);
         else
             fputc(*c, p->stream);
@@ -89,8 +91,10 @@ static int print_number(const struct printer *p, struct field field) {
 
 /* Ends the line of a field with its offset, and steps over it. */
 static void finish_line(struct printer *p, int width, uint64_t size, const char *note) {
-    fprintf(p->stream, "%*s# 0x%" PRIx64 "%s%s\n", width < NOTE_COLUMN ? NOTE_COLUMN - width : 1,
-            "", p->at.offset, *note ? " " : "", note);
+    fprintf(p->stream, "%*s# 0x%" PRIx64 "%s", width < NOTE_COLUMN ? NOTE_COLUMN - width : 1, "",
+            p->at.offset, *note ? " " : "");
+    escape_string(p->stream, ESCAPE_TERMINAL, note);
+    fputc('\n', p->stream);
     p->at.offset += size;
     p->formula = NULL;
 }
