@@ -12,7 +12,9 @@ static const char help[] =
 
 int command_convert(int argc, char **argv) {
     static const struct option table[] = {WRITING_OPTIONS, OPTIONS_END};
-    struct writing writing = writing_default();
+    /* Static, so that what it holds stays reachable when a usage error exits. */
+    static struct writing writing;
+    writing = writing_default();
     for (int option; (option = option_next(argc, argv, WRITING_LETTERS, table, help)) != -1;)
         writing_option(&writing, option);
     const char *path = *option_operands(argc, argv, 1, "one FILE");
@@ -22,8 +24,9 @@ int command_convert(int argc, char **argv) {
     narration_hold();
     int status = profile_load(path, &writing.options, NULL, &profile);
     if (!status)
-        status = writing_run(&writing, profile, path);
+        status = writing_run(&writing, &profile, path);
     narration_settle(status == EXIT_DONE);
     sprof42_profile_free(profile);
+    writing_free(&writing);
     return status;
 }

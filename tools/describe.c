@@ -38,22 +38,14 @@ void print_location(FILE *stream, struct sprof42_location location) {
         fprintf(stream, ".%" PRIu32, location.discriminator);
 }
 
-void print_features(FILE *stream, uint32_t features, bool json) {
+void print_features(FILE *stream, uint32_t features) {
     const char *separator = "", *name;
     for (uint32_t bit = 1; (name = sprof42_feature_name(bit)); bit <<= 1) {
         if (features & bit) {
-            fprintf(stream, json ? "%s\"%s\"" : "%s%s", separator, name);
+            fprintf(stream, "%s%s", separator, name);
             separator = ", ";
         }
     }
-}
-
-void print_json_format(FILE *stream, const struct sprof42_info *info) {
-    json_string(stream, "\"format\": ", sprof42_format_facts(info->format)->name);
-    if (info->version)
-        fprintf(stream, ", \"version\": %" PRIu64, info->version);
-    else
-        fputs(", \"version\": null", stream);
 }
 
 void json_format(struct json *json, const struct sprof42_info *info) {

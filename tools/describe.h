@@ -22,10 +22,8 @@ void print_key(const struct printer *printer, const struct sprof42_view *view,
                const struct sprof42_function *function);
 /* "3", or "3.1" with a discriminator. */
 void print_location(FILE *stream, struct sprof42_location location);
-/* The names of the features, separated by commas; in JSON each has quotes. */
-void print_features(FILE *stream, uint32_t features, bool json);
-/* The JSON members "format" and "version". */
-void print_json_format(FILE *stream, const struct sprof42_info *info);
+/* The names of the features, separated by commas. */
+void print_features(FILE *stream, uint32_t features);
 /* The JSON members "format" and "version". */
 void json_format(struct json *json, const struct sprof42_info *info);
 /* An array of the names of the features. */

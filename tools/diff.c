@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "describe.h"
+#include "drift/drift.h"
 #include "support/exit.h"
 #include "support/findings.h"
 #include "support/load.h"
@@ -10,14 +11,23 @@
 #include <string.h>
 
 static const char help[] =
-    "usage: sprof42 diff A B [--ignore FEATURES] [--json]\n"
+    "usage: sprof42 diff A B [--ignore FEATURES | --similarity] [OPTION]...\n"
     "Compare two profiles by meaning, in any formats. A real name matches its MD5, and a count\n"
     "of 0 differs from an absent record. Exit 0, in silence, if they are equal.\n"
     "\n"
     "  --ignore FEATURES      leave these out, such as totals,symbols; `info` names a file's\n"
     "  --json                 print one JSON object\n"
-    "\n" LIMIT_HELP "\nExample:\n"
-    "  sprof42 diff app.prof app.afdo\n";
+    "\nInstead of every difference:\n"
+    "  --similarity           say how alike they are, as `llvm-profdata overlap` does, and why\n"
+    "  --min-similarity PERCENT  the same, and exit 1 below this; nothing else gives exit 1\n"
+    "  --top N                list N functions each that vanished, appeared and moved (4)\n"
+    "\n" LIMIT_HELP "\nExamples:\n"
+    "  sprof42 diff app.prof app.afdo\n"
+    "  sprof42 diff last-week.afdo app.afdo --min-similarity 80\n";
+
+enum {
+    DEFAULT_TOP = 4 /* the report then fits a screen of 24 lines */
+};
 
 struct listing {
     char **paths;
@@ -34,8 +44,10 @@ static void print_text(void *context, const struct sprof42_difference *differenc
         putchar('\n');
     }
     listing->started = true;
-    printf("%s%s%s%s%s", difference->function, *difference->function ? ": " : "", difference->what,
-           *difference->name ? " " : "", difference->name);
+    escape_string(stdout, ESCAPE_TERMINAL, difference->function);
+    printf("%s%s%s", *difference->function ? ": " : "", difference->what,
+           *difference->name ? " " : "");
+    escape_string(stdout, ESCAPE_TERMINAL, difference->name);
     if (difference->has_location) {
         fputs(" at ", stdout);
         print_location(stdout, difference->location);
@@ -131,19 +143,41 @@ int command_diff(int argc, char **argv) {
     static const struct option table[] = {
         {"ignore", required_argument, NULL, 'i'},
         {"json", no_argument, NULL, 'j'},
+        {"similarity", no_argument, NULL, 's'},
+        {"min-similarity", required_argument, NULL, 'm'},
+        {"top", required_argument, NULL, 't'},
         LIMIT_OPTIONS,
         OPTIONS_END,
     };
     struct sprof42_options options = options_default();
     uint32_t ignore = 0;
-    bool json = false;
+    struct drift_request drift = {0};
+    bool json = false, similarity = false;
     for (int option; (option = option_next(argc, argv, "", table, help)) != -1;) {
-        if (option == 'i')
+        if (option == 'i') {
             ignore |= option_features(optarg);
-        else if (!option_limit(option, &options))
+        } else if (option == 's') {
+            similarity = true;
+        } else if (option == 'm') {
+            drift.minimum = option_percentage("--min-similarity", optarg);
+            similarity = drift.has_minimum = true;
+        } else if (option == 't') {
+            drift.top = option_number("--top", optarg, 1, UINT64_MAX);
+        } else if (!option_limit(option, &options)) {
             json = true;
+        }
     }
     char **paths = option_operands(argc, argv, 2, "two files");
+    if (similarity && ignore)
+        usage_error("--ignore does not go with --similarity, which looks only at the samples");
+    if (drift.top && !similarity)
+        usage_error("--top needs --similarity or --min-similarity");
+    if (similarity) {
+        drift.paths = paths;
+        drift.json = json;
+        drift.top = drift.top ? drift.top : DEFAULT_TOP;
+        return drift_run(drift, &options);
+    }
 
     struct sprof42_profile *profiles[2];
     int status = profile_load_any(paths[0], &options, NULL, &profiles[0]);

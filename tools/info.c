@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "describe.h"
+#include "samples/thresholds.h"
 #include "support/exit.h"
 #include "support/findings.h"
 #include "support/load.h"
@@ -9,7 +10,8 @@
 
 static const char help[] =
     "usage: sprof42 info FILE [--json]\n"
-    "Print a profile's format, features, counts and sections, and the releases that read it.\n"
+    "Print a profile's format, features, counts and sections, the counts that LLVM takes as hot\n"
+    "and as cold, and the releases that read it.\n"
     "\n"
     "  --json                 print one JSON object\n"
     "\n" LIMIT_HELP "\nExample:\n"
@@ -71,7 +73,7 @@ static void print_section(size_t index, const struct sprof42_section *section) {
 }
 
 static void print_text(const char *path, const struct sprof42_info *info,
-                       const struct sprof42_view *view) {
+                       const struct sprof42_view *view, struct thresholds thresholds) {
     const struct sprof42_format_facts *format = sprof42_format_facts(info->format);
     fputs("file       ", stdout);
     escape_string(stdout, ESCAPE_TERMINAL, path);
@@ -84,11 +86,14 @@ static void print_text(const char *path, const struct sprof42_info *info,
     if (!view)
         return;
     fputs(info->features ? "features   " : "features   none", stdout);
-    print_features(stdout, info->features, false);
+    print_features(stdout, info->features);
     putchar('\n');
     for (size_t i = 0; i < COUNTS; i++)
         printf("%-11s%" PRIu64 "\n", count_at(info, i).name, count_at(info, i).value);
     printf("samples    %" PRIu64 "\n", info->samples);
+    fputs("thresholds ", stdout);
+    thresholds_print(stdout, thresholds);
+    putchar('\n');
     print_readers(info);
     if (view->section_count)
         puts("\nsection  type  name          offset        size  flags");
@@ -111,13 +116,14 @@ static void json_section(struct json *json, const struct sprof42_section *sectio
 }
 
 static void json_content(struct json *json, const struct sprof42_info *info,
-                         const struct sprof42_view *view) {
+                         const struct sprof42_view *view, struct thresholds thresholds) {
     json_line(json);
     json_features(json, "features", info->features);
     json_line(json);
     for (size_t i = 0; i < COUNTS; i++)
         json_number(json, count_at(info, i).name, count_at(info, i).value);
     json_count(json, "samples", info->samples);
+    thresholds_json(json, thresholds);
     json_line(json);
     json_array(json, "readers");
     const struct sprof42_consumer *consumer;
@@ -135,14 +141,14 @@ static void json_content(struct json *json, const struct sprof42_info *info,
 }
 
 static void print_json(const char *path, const struct sprof42_info *info,
-                       const struct sprof42_view *view) {
+                       const struct sprof42_view *view, struct thresholds thresholds) {
     struct json json = {.stream = stdout};
     json_object(&json, NULL);
     json_text(&json, "path", path);
     json_format(&json, info);
     json_text(&json, "verdict", verdict_name(info->verdict));
     if (view)
-        json_content(&json, info, view);
+        json_content(&json, info, view, thresholds);
     json_end_object(&json);
 }
 
@@ -162,9 +168,12 @@ int command_info(int argc, char **argv) {
         return status;
     /* Of a file that cannot be decoded, the format and version are still worth knowing. */
     struct sprof42_view view;
-    if (profile)
+    struct thresholds thresholds = {0};
+    if (profile) {
+        thresholds = thresholds_of(profile);
         view = sprof42_profile_view(profile);
-    (json ? print_json : print_text)(path, &info, profile ? &view : NULL);
+    }
+    (json ? print_json : print_text)(path, &info, profile ? &view : NULL, thresholds);
     sprof42_profile_free(profile);
     return status;
 }

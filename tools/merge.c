@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "drift/builds.h"
 #include "support/exit.h"
 #include "support/lists.h"
 #include "support/load.h"
@@ -11,7 +12,7 @@
 static const char help[] =
     "usage: sprof42 merge FILE... --to FORMAT [-o OUT] [OPTION]...\n"
     "Add up profiles in any formats: each FILE, then the weighted and listed ones as given.\n"
-    "A saturated count or a checksum conflict is a loss.\n"
+    "A saturated count or a checksum conflict is a loss. Inputs from unlike builds get a warning.\n"
     "\n"
     "  --weighted-input W,FILE  multiply the counts of FILE by W\n"
     "  --input-files LIST     take inputs from LIST: FILE or W,FILE on each line\n" WRITING_HELP
@@ -120,13 +121,17 @@ static int merge_all(const struct sources *sources, const struct writing *writin
     if (sprof42_builder_finish(sprof42_builder_new(&writing->options), &sum) != SPROF42_OK)
         return complain(EXIT_NO_VERDICT, "out of memory");
     int status = EXIT_DONE;
+    struct builds builds = {.by_md5 = writing->flags & SPROF42_ENCODE_MD5};
     uint64_t summed = 0, waiting = 0;
     for (size_t added = 0, read = 1; read <= sources->count && !status; read++) {
         struct source *source = in_turn(sources, read - 1);
         progress_part(read, sources->count);
-        status = profile_load(source->path, &writing->options, NULL, &source->profile);
+        struct sprof42_info info;
+        status = profile_load(source->path, &writing->options, &info, &source->profile);
         if (status)
             break;
+        if (sources->count > 1)
+            builds_add(&builds, source->path, source->profile, &info);
         waiting += size_of(source->profile);
         if (SHARE * waiting < summed && read < sources->count)
             continue;
@@ -136,8 +141,9 @@ static int merge_all(const struct sources *sources, const struct writing *writin
         summed = status ? 0 : size_of(sum);
     }
     progress_part(0, 0);
+    builds_end(&builds);
     if (!status)
-        status = writing_run(writing, sum, "the merged profile");
+        status = writing_run(writing, &sum, "the merged profile");
     sprof42_profile_free(sum);
     return status;
 }
@@ -149,8 +155,10 @@ int command_merge(int argc, char **argv) {
         WRITING_OPTIONS,
         OPTIONS_END,
     };
-    struct writing writing = writing_default();
-    struct sources sources = {0};
+    /* Static, so that what they hold stays reachable when a usage error exits. */
+    static struct writing writing;
+    static struct sources sources;
+    writing = writing_default();
     int status = EXIT_DONE;
     for (int option; (option = option_next(argc, argv, WRITING_LETTERS, table, help)) != -1;) {
         if (option == 'w')
@@ -176,5 +184,6 @@ int command_merge(int argc, char **argv) {
         sprof42_profile_free(sources.items[i].profile);
     }
     free(sources.items);
+    writing_free(&writing);
     return status;
 }

@@ -5,8 +5,10 @@
 #include "support/lists.h"
 #include "support/load.h"
 #include "support/progress.h"
+#include "support/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 struct writing writing_default(void) {
@@ -28,7 +30,7 @@ void writing_option(struct writing *writing, int option) {
         usage_error("--symbol-list may be given only once");
     else if (option == 's')
         writing->symbol_list = optarg;
-    else if (!option_limit(option, &writing->options))
+    else if (!option_limit(option, &writing->options) && !trim_option(&writing->trim, option))
         writing->flags |= (uint32_t)(option - OPTION_ENCODE_FLAG);
 }
 
@@ -39,6 +41,8 @@ void writing_validate(const struct writing *writing) {
         (writing->symbol_list || writing->flags & ~(uint32_t)SPROF42_ENCODE_PRESERVE))
         usage_error(
             "--md5, --compress, --fs, --partial, --symbol-list and --split need --to ext103");
+    if (writing->flags & SPROF42_ENCODE_PRESERVE && trim_is_asked(&writing->trim))
+        usage_error("--preserve keeps the file as it was read, and so does not go with trimming");
 }
 
 struct symbol_adder {
@@ -77,8 +81,8 @@ static enum sprof42_status encode(const struct writing *writing, struct sprof42_
     return status;
 }
 
-int writing_run(const struct writing *writing, struct sprof42_profile *profile,
-                const char *subject) {
+static int write_profile(const struct writing *writing, struct sprof42_profile *profile,
+                         const char *subject) {
     struct output output;
     int exit_status = writing->symbol_list ? add_symbols(writing, profile) : EXIT_DONE;
     if (!exit_status)
@@ -98,4 +102,29 @@ int writing_run(const struct writing *writing, struct sprof42_profile *profile,
     output_discard(&output);
     return complain(exit_of(status), "%s was not written: %s", output.path,
                     sprof42_status_text(status));
+}
+
+int writing_run(const struct writing *writing, struct sprof42_profile **profile,
+                const char *subject) {
+    struct text_buffer account;
+    FILE *stream = text_open(&account);
+    int status = EXIT_DONE;
+    if (trim_is_asked(&writing->trim))
+        status =
+            trim_run(&writing->trim, (struct rebuild){&writing->options, subject}, profile, stream);
+    if (!status)
+        status = write_profile(writing, *profile, subject);
+
+    /* Nothing was repaired or removed unless the output exists. */
+    narration_settle(status == EXIT_DONE);
+    char *lines = text_close(&account), *rest;
+    for (char *line = strtok_r(lines, "\n", &rest); line && !status;
+         line = strtok_r(NULL, "\n", &rest))
+        complain(EXIT_DONE, "%s", line);
+    free(lines);
+    return status;
+}
+
+void writing_free(struct writing *writing) {
+    trim_free(&writing->trim);
 }

@@ -3,6 +3,7 @@
 #define TOOLS_WRITING_H
 
 #include "support/options.h"
+#include "trim/trim.h"
 
 struct writing {
     struct sprof42_options options; /* without the consumer, who is not to judge the inputs */
@@ -10,6 +11,7 @@ struct writing {
     enum sprof42_format format;
     uint32_t flags;
     const char *path, *symbol_list;
+    struct trim trim;
 };
 
 /* Each flag option yields this plus its SPROF42_ENCODE_* bit. */
@@ -31,6 +33,7 @@ enum {
     {"fs", no_argument, NULL, OPTION_ENCODE_FLAG | SPROF42_ENCODE_FS}, \
     {"partial", no_argument, NULL, OPTION_ENCODE_FLAG | SPROF42_ENCODE_PARTIAL}, \
     {"split", no_argument, NULL, OPTION_ENCODE_FLAG | SPROF42_ENCODE_SPLIT}, \
+    TRIM_OPTIONS, \
     LIMIT_OPTIONS
 
 #define WRITING_HELP \
@@ -46,7 +49,7 @@ enum {
     "  --partial              mark the profile as partial\n" \
     "  --symbol-list FILE     add these names, one on each line, to the symbol list\n" \
     "  --split                keep functions without inlinees in sections of their own\n" \
-    "\n" LIMIT_HELP
+    "\n" TRIM_HELP "\n" LIMIT_HELP
 /* clang-format on */
 
 struct writing writing_default(void);
@@ -54,8 +57,10 @@ struct writing writing_default(void);
 void writing_option(struct writing *writing, int option);
 /* After the last option: exits if they do not go together. */
 void writing_validate(const struct writing *writing);
-/* Findings are said to be about `subject`. Returns an exit status. */
-int writing_run(const struct writing *writing, struct sprof42_profile *profile,
+/* Trims *profile, which may replace it, and writes it. Findings are said to be about `subject`.
+ * Returns an exit status. */
+int writing_run(const struct writing *writing, struct sprof42_profile **profile,
                 const char *subject);
+void writing_free(struct writing *writing);
 
 #endif

@@ -1,5 +1,6 @@
 """Reading from and writing to files, pipes, devices and terminals."""
 import fcntl
+import json
 import os
 import resource
 import signal
@@ -40,6 +41,12 @@ class Input(cli.Case):
                 output = self.while_changing(change, command)
                 self.assertRegex(output, "cannot read .*changing: the file shrank or changed while it was read\n$")
                 self.assertNotIn("error", output)
+
+    def test_the_report_on_other_files_survives_one_that_shrinks(self):
+        output = self.while_changing(lambda path: os.truncate(path, 0), "check", "--report", "json", CLEAN)
+        clean, changed = json.loads(output)["files"]
+        self.assertEqual((clean["verdict"], changed["verdict"]), ("conforms", "unreadable"))
+        self.assertIn("shrank", changed["error"])
 
     def test_a_mapped_file_and_a_pipe_agree(self):
         content = LARGE.replace(b"f", b"f" * 600)  # so that pages are released while it is read

@@ -91,7 +91,8 @@ class Info(cli.Case):
         info.pop("features")
         self.assertEqual(info, {"path": "-", "format": "raw102", "version": 102, "verdict": "conforms", "functions": 2,
                                 "inlinees": 1, "depth": 1, "records": 4, "targets": 2, "names": 4, "symbols": 0,
-                                "samples": "115", "readers": ["llvm-3.8"], "sections": []})
+                                "samples": "115", "thresholds": {"hot": "10", "cold": "10"},
+                                "readers": ["llvm-3.8"], "sections": []})
         self.assertIn("\nreaders    llvm-3.8\n", self.exits(0, "info", "-", stdin=EXAMPLE_102)[0])
 
     def test_sections(self):

@@ -7,8 +7,10 @@ _sprof42_rules() {
 
 # Prints the words that may follow option $3 of subcommand $2, or fails if it has no such list.
 _sprof42_values() {
+    local features='contexts probes attributes vtables symbols hashed fs partial preinlined totals wide-discriminators files timestamps'
     case $2:$3 in
-    diff:--ignore) echo contexts probes attributes vtables symbols hashed fs partial preinlined totals wide-discriminators files timestamps ;;
+    diff:--ignore) echo "$features" ;;
+    *:--drop) echo targets "$features" ;;
     *:--ignore | *:--only | *:--error | *:--rule) _sprof42_rules "$1" ;;
     *:--to | *:--feed) echo text raw102 raw103 ext103 ext104 gcov{1..3} ;;
     *:--format | *:--formats) echo text raw101 raw102 raw103 raw104 compact ext103 ext104 gcov704 gcov{1..3} ;;

@@ -70,10 +70,3 @@ void escape_bytes(FILE *stream, enum escape_style style, const char *bytes, size
 void escape_string(FILE *stream, enum escape_style style, const char *string) {
     escape_bytes(stream, style, string, strlen(string));
 }
-
-void json_string(FILE *stream, const char *before, const char *string) {
-    fputs(before, stream);
-    fputc('"', stream);
-    escape_string(stream, ESCAPE_JSON, string);
-    fputc('"', stream);
-}

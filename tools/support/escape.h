@@ -17,7 +17,5 @@ enum escape_style {
 
 void escape_bytes(FILE *stream, enum escape_style style, const char *bytes, size_t size);
 void escape_string(FILE *stream, enum escape_style style, const char *string);
-/* Writes `before` as it is, such as `, "path": `, and then the JSON string with its quotes. */
-void json_string(FILE *stream, const char *before, const char *string);
 
 #endif

@@ -155,6 +155,18 @@ int profile_load_any(const char *path, const struct sprof42_options *options,
     return status;
 }
 
+int profile_normalize(struct sprof42_profile *profile, const char *subject,
+                      const struct sprof42_options *options) {
+    struct narrator narrator;
+    struct sprof42_options narrated = narrate(options, subject, &narrator);
+    narrator.only_looking = true;
+    enum sprof42_status status = sprof42_normalize(profile, &narrated);
+    progress_clear();
+    if (status == SPROF42_OK)
+        return EXIT_DONE;
+    return complain(exit_of(status), "%s: %s", subject, sprof42_status_text(status));
+}
+
 int symbol_list_load(const char *path, void (*on_symbol)(void *context, struct sprof42_name name),
                      void *context) {
     struct input input;

@@ -37,6 +37,10 @@ int profile_load(const char *path, const struct sprof42_options *options, struct
 int profile_load_any(const char *path, const struct sprof42_options *options,
                      struct sprof42_info *info, struct sprof42_profile **out);
 
+/* sprof42_normalize() that tells its losses, as being about `subject`. Returns an exit status. */
+int profile_normalize(struct sprof42_profile *profile, const char *subject,
+                      const struct sprof42_options *options);
+
 /* Reads a file for symbol_list_parse(). Says what went wrong and returns an exit status. */
 int symbol_list_load(const char *path, void (*on_symbol)(void *context, struct sprof42_name name),
                      void *context);

@@ -1,0 +1,269 @@
+#include "show/bodies.h"
+
+#include "samples/weights.h"
+#include "support/exit.h"
+#include "support/findings.h"
+#include "support/progress.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct show {
+    struct printer printer;
+    struct json *json;
+    struct sprof42_view view;
+    const struct sprof42_function *chosen;
+    size_t chosen_count;
+    uint32_t *open; /* by depth, the instances around the one being printed */
+};
+
+/* Visits a function and its inlinees in order, without recursion. */
+static void walk(const struct show *show, const struct sprof42_function *function,
+                 void (*enter)(const struct show *, const struct sprof42_function *, uint32_t),
+                 void (*leave)(const struct show *, uint32_t)) {
+    const struct sprof42_instance *instances = show->view.instances;
+    uint32_t end = function->instance + instances[function->instance].extent;
+    for (uint32_t i = function->instance; i < end; i++) {
+        show->open[instances[i].depth] = i;
+        enter(show, function, i);
+        uint32_t next_depth = i + 1 < end ? instances[i + 1].depth : 0;
+        for (uint32_t depth = instances[i].depth + 1; depth-- > next_depth;)
+            leave(show, show->open[depth]);
+    }
+}
+
+/* The next inlinee of the same caller, or NULL. */
+static const struct sprof42_instance *next_sibling(const struct show *show, uint32_t index) {
+    const struct sprof42_instance *instances = show->view.instances;
+    if (!instances[index].depth)
+        return NULL;
+    uint32_t caller = show->open[instances[index].depth - 1];
+    uint32_t next = index + instances[index].extent;
+    return next < caller + instances[caller].extent ? &instances[next] : NULL;
+}
+
+/* ---- LLVM's layout ---- */
+
+static void indent(const struct sprof42_instance *instance, int more) {
+    printf("%*s", 4 * (int)instance->depth + more, "");
+}
+
+static int compare_with_record(const void *key, const void *element) {
+    const struct sprof42_record *record = element;
+    return location_order(*(const struct sprof42_location *)key, record->location);
+}
+
+static void text_targets(const struct show *show, const struct sprof42_record *record) {
+    for (uint32_t i = 0; i < record->target_count; i++) {
+        const struct sprof42_target *target = &show->view.targets[record->first_target + i];
+        putchar(' ');
+        print_name(&show->printer, target->name);
+        printf(":%" PRIu64, target->count);
+    }
+}
+
+static void text_vtables(const struct show *show, const struct sprof42_instance *instance,
+                         const struct sprof42_location *location) {
+    if (!instance->vtable_count)
+        return;
+    const struct sprof42_record *site =
+        bsearch(location, &show->view.records[instance->first_record + instance->record_count],
+                instance->vtable_count, sizeof *site, compare_with_record);
+    if (!site)
+        return;
+    indent(instance, 2); /* LLVM indents even when it then has nothing to print */
+    if (!site->target_count)
+        return;
+    print_location(stdout, *location);
+    fputs(": vtables:", stdout);
+    text_targets(show, site);
+    puts(" ");
+}
+
+static void text_records(const struct show *show, const struct sprof42_instance *instance) {
+    indent(instance, 0);
+    if (!instance->record_count) {
+        puts("No samples collected in the function's body");
+        return;
+    }
+    puts("Samples collected in the function's body {");
+    for (uint32_t i = 0; i < instance->record_count; i++) {
+        const struct sprof42_record *record = &show->view.records[instance->first_record + i];
+        indent(instance, 2);
+        print_location(stdout, record->location);
+        printf(": %" PRIu64 "%s", record->count, record->target_count ? ", calls:" : "");
+        text_targets(show, record);
+        putchar('\n');
+        text_vtables(show, instance, &record->location);
+    }
+    indent(instance, 0);
+    puts("}");
+}
+
+static void text_enter(const struct show *show, const struct sprof42_function *function,
+                       uint32_t index) {
+    const struct sprof42_instance *instance = &show->view.instances[index];
+    if (instance->depth) {
+        indent(instance, -2);
+        print_location(stdout, instance->location);
+        fputs(": inlined callee: ", stdout);
+        print_name(&show->printer, instance->name);
+    } else {
+        fputs("Function: ", stdout);
+        print_key(&show->printer, &show->view, function);
+    }
+    fputs(": ", stdout);
+    if (instance->checksum)
+        printf("CFG checksum %" PRIu64 "\n", instance->checksum);
+    printf("%" PRIu64 ", %" PRIu64 ", %" PRIu32 " sampled lines\n", instance->total,
+           instance->depth ? 0 : function->head, instance->record_count);
+    text_records(show, instance);
+    indent(instance, 0);
+    puts(instance->extent > 1 ? "Samples collected in inlined callsites {"
+                              : "No inlined callsites in this function");
+}
+
+static void text_leave(const struct show *show, uint32_t index) {
+    const struct sprof42_instance *instance = &show->view.instances[index];
+    if (instance->extent > 1) {
+        indent(instance, 0);
+        puts("}");
+    }
+    const struct sprof42_instance *next = next_sibling(show, index);
+    if (instance->depth && (!next || location_order(next->location, instance->location) != 0))
+        text_vtables(show, &show->view.instances[show->open[instance->depth - 1]],
+                     &instance->location);
+}
+
+static void show_text(const struct show *show) {
+    bool with_progress = progress_suits(stdout);
+    for (size_t i = 0; i < show->chosen_count && !ferror(stdout); i++) {
+        if (with_progress)
+            progress_show("printing", i, show->chosen_count);
+        walk(show, &show->chosen[i], text_enter, text_leave);
+    }
+}
+
+/* ---- JSON ---- */
+
+static void json_name(const struct show *show, uint32_t name) {
+    json_begin_text(show->json, "name");
+    print_name(&show->printer, name);
+    json_end_text(show->json);
+}
+
+static void json_records(const struct show *show, const char *key, uint32_t first, uint32_t count,
+                         bool with_counts) {
+    struct json *json = show->json;
+    json_array(json, key);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct sprof42_record *record = &show->view.records[first + i];
+        json_object(json, NULL);
+        json_location(json, record->location);
+        if (with_counts)
+            json_count(json, "count", record->count);
+        json_array(json, "targets");
+        for (uint32_t j = 0; j < record->target_count; j++) {
+            const struct sprof42_target *target = &show->view.targets[record->first_target + j];
+            json_object(json, NULL);
+            json_name(show, target->name);
+            json_count(json, "count", target->count);
+            json_end_object(json);
+        }
+        json_end_array(json);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void json_enter(const struct show *show, const struct sprof42_function *function,
+                       uint32_t index) {
+    const struct sprof42_instance *instance = &show->view.instances[index];
+    struct json *json = show->json;
+    json_object(json, NULL);
+    if (instance->depth)
+        json_location(json, instance->location);
+    json_name(show, instance->name);
+    if (!instance->depth && function->context != SPROF42_NONE) {
+        json_begin_text(json, "context");
+        print_key(&show->printer, &show->view, function);
+        json_end_text(json);
+    }
+    json_count(json, "total", instance->total);
+    if (!instance->depth)
+        json_count(json, "head", function->head);
+    if (instance->checksum)
+        json_count(json, "checksum", instance->checksum);
+    if (instance->attributes)
+        json_number(json, "attributes", instance->attributes);
+    json_records(show, "records", instance->first_record, instance->record_count, true);
+    if (instance->vtable_count)
+        json_records(show, "vtables", instance->first_record + instance->record_count,
+                     instance->vtable_count, false);
+    json_array(json, "inlinees");
+}
+
+static void json_leave(const struct show *show, uint32_t index) {
+    (void)index;
+    json_end_array(show->json);
+    json_end_object(show->json);
+}
+
+static void show_json(const struct show *show, const struct sprof42_info *info) {
+    struct json *json = show->json;
+    json_object(json, NULL);
+    json_format(json, info);
+    json_text(json, "verdict", verdict_name(info->verdict));
+    json_features(json, "features", show->view.features);
+    json_array(json, "functions");
+    for (size_t i = 0; i < show->chosen_count && !ferror(stdout); i++) {
+        json_line(json);
+        walk(show, &show->chosen[i], json_enter, json_leave);
+    }
+    json_line(json);
+    json_end_array(json);
+    json_end_object(json);
+}
+
+/* ---- The hottest functions ---- */
+
+static void show_table(const struct show *show) {
+    const struct sprof42_view *view = &show->view;
+    double sum = 0;
+    uint64_t widest = 10000; /* as wide as the headings */
+    for (size_t i = 0; i < view->function_count; i++) {
+        uint64_t total = view->instances[view->functions[i].instance].total;
+        sum += (double)total;
+        widest = total > widest ? total : widest;
+        widest = view->functions[i].head > widest ? view->functions[i].head : widest;
+    }
+    int width = snprintf(NULL, 0, "%" PRIu64, widest);
+    printf("%*s   share  %*s  function\n", width, "total", width, "head");
+    for (size_t i = 0; i < show->chosen_count; i++) {
+        const struct sprof42_function *function = &show->chosen[i];
+        uint64_t total = view->instances[function->instance].total;
+        printf("%*" PRIu64 "  %5.1f%%  %*" PRIu64 "  ", width, total,
+               total ? 100 * (double)total / sum : 0, width, function->head);
+        print_key(&show->printer, view, function);
+        putchar('\n');
+    }
+}
+
+void show_bodies(enum show_form form, struct printer printer, const struct sprof42_info *info,
+                 const struct sprof42_function *functions, size_t count) {
+    struct show show = {
+        .printer = printer,
+        .json = &(struct json){.stream = stdout},
+        .view = sprof42_profile_view(printer.profile),
+        .chosen = functions,
+        .chosen_count = count,
+        .open = must_allocate((size_t)info->depth + 1, sizeof *show.open),
+    };
+    if (form == SHOW_JSON)
+        show_json(&show, info);
+    else if (form == SHOW_TABLE)
+        show_table(&show);
+    else
+        show_text(&show);
+    free(show.open);
+}
