@@ -13,6 +13,12 @@ inputs:
   binary:
     description: The ELF program that the profiles are for.
     default: ''
+  min-similarity:
+    description: Fail if a profile is less similar than this percentage to its version in the base branch.
+    default: ''
+  base:
+    description: The git revision to compare the profiles with. The default is the pull request's base branch.
+    default: ''
   command:
     description: The path of an installed sprof42. Without it the action builds one, on Debian or Ubuntu.
     default: ''
@@ -57,6 +63,8 @@ runs:
         INPUT_FILES: ${{ inputs.files }}
         INPUT_OPTIONS: ${{ inputs.options }}
         INPUT_BINARY: ${{ inputs.binary }}
+        INPUT_MIN_SIMILARITY: ${{ inputs.min-similarity }}
+        INPUT_BASE: ${{ inputs.base }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_NEW: ${{ inputs.new }}
         INPUT_OLD: ${{ inputs.old }}
