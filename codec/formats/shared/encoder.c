@@ -30,6 +30,10 @@ void encoder_use(struct encoder *e, const struct layout *layout) {
                         &e->context_indices);
 }
 
+struct sprof42_name name_to_write(const struct encoder *e, uint32_t id) {
+    return table_get(&e->profile->names, id);
+}
+
 void write_name(const struct encoder *e, struct output *o, uint32_t id) {
     struct sprof42_name name = name_to_write(e, id);
     output_bytes(o, name.text, name.size);

@@ -28,11 +28,8 @@ INTERNAL bool encoder_may_write(const struct encoder *e);
 INTERNAL void encoder_use(struct encoder *e, const struct layout *layout);
 /* Counts one more function as written, for the caller's progress. */
 INTERNAL void encoder_advance(struct encoder *e);
-INTERNAL void write_name(const struct encoder *e, struct output *o, uint32_t id);
-
 /* In a format that holds no hashes this is a real name, since spell_hashes() has run. */
-static inline struct sprof42_name name_to_write(const struct encoder *e, uint32_t id) {
-    return table_get(&e->profile->names, id);
-}
+INTERNAL struct sprof42_name name_to_write(const struct encoder *e, uint32_t id);
+INTERNAL void write_name(const struct encoder *e, struct output *o, uint32_t id);
 
 #endif
