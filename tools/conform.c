@@ -1,112 +1,206 @@
 #include "commands.h"
+#include "runner/conform/discriminators.h"
 #include "runner/conform/judge.h"
+#include "runner/conform/lit.h"
+#include "runner/conform/matrix.h"
 #include "runner/conform/reports.h"
-#include "runner/conform/table.h"
 
 #include <stdlib.h>
 
 static const char help[] =
     "usage: sprof42 conform --reader 'CMD {in} [{out}]' [OPTION...]\n"
     "       sprof42 conform --writer 'CMD {in} {out}' [OPTION...]\n"
+    "       sprof42 conform --checker 'CMD {in}' [OPTION...]\n"
+    "       sprof42 conform --discriminators 'CMD {in} {out}' [--for llvm-N] [OPTION...]\n"
     "       sprof42 conform --matrix RESULTS... [--report html|tsv] [-o FILE]\n"
+    "       sprof42 conform --export lit DIR [OPTION...]\n"
     "\n"
     "Runs the conformance suite against a command, without a shell. Exit 0 accepts, a signal is a\n"
     "crash and anything else rejects. {out} may be in any format that sprof42 reads.\n"
     "\n"
     "  --reader CMD         must accept what conforms and reject what is malformed; with {out},\n"
-    "                       what it writes there must have the vector's meaning\n"
+    "                       must write the vector's meaning there, as a profile or as JSON\n"
     "  --writer CMD         must write a conforming file with the meaning of {in}\n"
-    "  --strict             a writer also fails if its bytes vary or are not canonical\n"
+    "  --checker CMD        must exit 0 if the file conforms, 1 if not, 3 if it is unsupported\n"
+    "  --discriminators CMD must answer a JSON question on packing or unpacking a discriminator\n"
+    "  --for llvm-N         the release whose discriminators those are (the newest)\n"
+    "  --strict             a writer also fails if its bytes vary or are not canonical, and a\n"
+    "                       checker if it does not print the rule that the file breaks\n"
     "  --formats LIST       skip the vectors of other formats (whichever it proves to read)\n"
     "  --unsupported-exit N the exit status by which the command declines an input\n"
-    "  --matrix             join the results of earlier runs, each made with --report "
-    "tsv\n" SETTINGS_HELP "\n"
+    "  --matrix             join the json or tsv reports of earlier runs into one page\n"
+    "  --export lit         write the vectors to DIR as tests for LLVM's lit\n" SETTINGS_HELP "\n"
     "Example:\n"
     "  sprof42 conform --reader 'llvm-profdata-22 merge --sample --text {in} -o {out}'\n";
 
-static int load_table(const char *path, struct table *table, struct table *joined) {
+#define TASKS "--reader, --writer, --checker, --discriminators, --matrix or --export"
+
+enum task {
+    TASK_NONE,
+    TASK_TEST,
+    TASK_MATRIX,
+    TASK_EXPORT,
+};
+
+struct request {
+    enum task task;
+    struct settings settings;
+    const struct sprof42_consumer *release;
+};
+
+static int write_matrix(const struct settings *settings, int argc, char **argv) {
+    if (optind == argc)
+        usage_error("--matrix takes files of results, made with --report json or tsv");
+    if (settings->report && settings->report < REPORT_TSV)
+        usage_error("--matrix writes html or tsv");
+    return matrix_write(settings, argv + optind, (size_t)(argc - optind));
+}
+
+static int export_suite(const struct settings *settings, int argc, char **argv) {
+    const char *folder = *option_operands(argc, argv, 1, "the folder to write");
+    if (settings->baseline_path || settings->report || settings->report_path || settings->strict)
+        usage_error(
+            "--export runs no command, so it takes no --baseline, --report, -o or --strict");
+    return lit_export(settings, folder);
+}
+
+static int load_questions(const struct request *request, struct discriminators *table) {
+    char *suite = suite_folder(&request->settings);
+    char *path = must_format("%s/discriminators.tsv", suite);
+    unsigned release = request->release ? request->release->major : 0;
     struct input bytes;
     struct parse_error error;
     int status = input_open(path, 0, &bytes);
-    if (!status && !table_parse(bytes.data, bytes.size, table, &error))
+    if (!status && !discriminators_parse(bytes.data, bytes.size, release, table, &error))
         status = parse_complain(path, &error);
-    if (!status && !table_join(joined, table))
-        status = complain(EXIT_TROUBLE, "%s: a matrix has at most %d runs", path, TABLE_MAX_RUNS);
     input_close(&bytes);
+    free(path);
+    free(suite);
     return status;
 }
 
-static int write_matrix(const struct settings *settings, char **paths, size_t count) {
-    if (!count || settings->subject.list)
-        usage_error("--matrix takes files of results, and neither --reader nor --writer");
-    if (settings->report && settings->report < REPORT_TSV)
-        usage_error("--matrix writes html or tsv");
-    struct table joined = {0}, *tables = must_allocate(count, sizeof *tables);
-    int status = EXIT_DONE;
-    for (size_t i = 0; !status && i < count; i++)
-        status = load_table(paths[i], &tables[i], &joined);
-    struct output output;
+static int test_subject(const struct request *request) {
+    static judge_function *const judges[MODE_COUNT] = {
+        [MODE_READER] = judge_reader,
+        [MODE_WRITER] = judge_writer,
+        [MODE_CHECKER] = judge_checker,
+        [MODE_DISCRIMINATORS] = judge_discriminators,
+    };
+    const struct settings *settings = &request->settings;
+    struct discriminators table = {0};
+    int status =
+        settings->mode == MODE_DISCRIMINATORS ? load_questions(request, &table) : EXIT_DONE;
+    struct run run = {
+        .settings = settings, .questions = table.questions, .question_count = table.question_count};
     if (!status)
-        status = output_open(settings->report_path, false, &output);
-    if (!status) {
-        (settings->report == REPORT_TSV ? table_print : table_print_html)(output.stream, &joined);
-        status = output_commit(&output);
-    }
-    for (size_t i = 0; i < count; i++)
-        table_free(&tables[i]);
-    free(tables);
-    table_free(&joined);
-    return status;
-}
-
-static int run_suite(const struct settings *settings, int argc, char **argv) {
-    option_operands(argc, argv, 0, "the whole command as one quoted word");
-    if (!settings->subject.list)
-        usage_error("expected --reader or --writer");
-    struct run run = {.settings = settings};
-    int status = run_judge(&run, settings->mode == MODE_READER ? judge_reader : judge_writer);
+        status = run_judge(&run, judges[settings->mode]);
     if (!status) {
         status = run_conclude(&run);
         status = exit_worst(status, conform_report(&run));
     }
     run_free(&run);
+    discriminators_free(&table);
     return status;
+}
+
+static void take_task(struct request *request, enum task task) {
+    if (request->task && (request->task != task || task != TASK_MATRIX))
+        usage_error("expected one task, not several: " TASKS);
+    request->task = task;
+}
+
+static void take_subject(struct request *request, enum mode mode) {
+    struct settings *settings = &request->settings;
+    take_task(request, TASK_TEST);
+    settings->mode = mode;
+    char name[32];
+    snprintf(name, sizeof name, "--%s", mode_names[mode]);
+    option_subject(name, optarg, !mode_takes_vectors(mode), &settings->subject);
+    if (mode != MODE_CHECKER)
+        return;
+    if (settings->subject.has_out)
+        usage_error("--checker: the command has {out}, but a checker prints what it finds");
+    settings->limits.keep_printed = true;
+    if (!settings->limits.unsupported_exit)
+        settings->limits.unsupported_exit = EXIT_NO_VERDICT;
+}
+
+static void take_option(struct request *request, int option) {
+    struct settings *settings = &request->settings;
+    switch (option) {
+    case 'r':
+        take_subject(request, MODE_READER);
+        break;
+    case 'w':
+        take_subject(request, MODE_WRITER);
+        break;
+    case 'c':
+        take_subject(request, MODE_CHECKER);
+        break;
+    case 'd':
+        take_subject(request, MODE_DISCRIMINATORS);
+        break;
+    case 'x':
+        take_task(request, TASK_MATRIX);
+        break;
+    case 'e':
+        option_choice("--export", optarg, (const char *const[]){"lit", NULL});
+        take_task(request, TASK_EXPORT);
+        break;
+    case 'f':
+        request->release = option_consumer(optarg);
+        break;
+    case 's':
+        settings->strict = true;
+        break;
+    case 'T':
+        settings->formats |= option_formats("--formats", optarg);
+        break;
+    default:
+        settings->limits.unsupported_exit =
+            (int)option_number("--unsupported-exit", optarg, 1, 255);
+    }
+}
+
+static int carry_out(const struct request *request, int argc, char **argv) {
+    const struct settings *settings = &request->settings;
+    if (request->release &&
+        (settings->mode != MODE_DISCRIMINATORS || request->release->family != SPROF42_LLVM))
+        usage_error("--for names a release of LLVM, and only for --discriminators");
+    if (settings->mode == MODE_CHECKER && settings->limits.unsupported_exit == EXIT_FAILED)
+        usage_error("--unsupported-exit: a checker's exit 1 says that a file does not conform");
+    if (request->task == TASK_MATRIX)
+        return write_matrix(settings, argc, argv);
+    if (request->task == TASK_EXPORT)
+        return export_suite(settings, argc, argv);
+    option_operands(argc, argv, 0, "the whole command as one quoted word");
+    if (!request->task)
+        usage_error("expected " TASKS);
+    return test_subject(request);
 }
 
 int command_conform(int argc, char **argv) {
     static const struct option table[] = {
         {"reader", required_argument, NULL, 'r'},
         {"writer", required_argument, NULL, 'w'},
+        {"checker", required_argument, NULL, 'c'},
+        {"discriminators", required_argument, NULL, 'd'},
+        {"matrix", no_argument, NULL, 'x'},
+        {"export", required_argument, NULL, 'e'},
+        {"for", required_argument, NULL, 'f'},
         {"strict", no_argument, NULL, 's'},
         {"formats", required_argument, NULL, 'T'},
         {"unsupported-exit", required_argument, NULL, 'U'},
-        {"matrix", no_argument, NULL, 'x'},
         SETTINGS_OPTIONS,
     };
-    struct settings settings;
-    settings_start(&settings, "conform");
-    bool matrix = false;
-    for (int option; (option = settings_option(&settings, argc, argv, table, help)) != -1;) {
-        settings_remember_option(&settings, table, option);
-        if (option == 's') {
-            settings.strict = true;
-        } else if (option == 'T') {
-            settings.formats |= option_formats("--formats", optarg);
-        } else if (option == 'U') {
-            settings.limits.unsupported_exit =
-                (int)option_number("--unsupported-exit", optarg, 1, 255);
-        } else if (option == 'x') {
-            matrix = true;
-        } else if (settings.subject.list) {
-            usage_error("expected one --reader or one --writer");
-        } else {
-            settings.mode = option == 'r' ? MODE_READER : MODE_WRITER;
-            option_subject(option == 'r' ? "--reader" : "--writer", optarg, option == 'w',
-                           &settings.subject);
-        }
+    struct request request = {0};
+    settings_start(&request.settings, "conform");
+    for (int option;
+         (option = settings_option(&request.settings, argc, argv, table, help)) != -1;) {
+        settings_remember_option(&request.settings, table, option);
+        take_option(&request, option);
     }
-    int status = matrix ? write_matrix(&settings, argv + optind, (size_t)(argc - optind))
-                        : run_suite(&settings, argc, argv);
-    settings_free(&settings);
+    int status = carry_out(&request, argc, argv);
+    settings_free(&request.settings);
     return status;
 }

@@ -14,6 +14,10 @@ import releases
 
 NOTES = releases.HERE / "matrix.notes.json"
 MANIFEST = releases.ROOT / "conformance" / "vectors" / "manifest.tsv"
+# Faults that a release writes back unchanged, so that the matrix passes them. The tests for lit compare the very text.
+WRITTEN_BACK = {"text/bom": "bom-in-name", "text/bom-before-second-function": "bom-in-name",
+                "ext103/context-and-plain-name": "mixed-contexts-kept"}
+WRITTEN_BACK_BY = releases.RELEASES[releases.RELEASES.index("22"):]
 
 
 def runs(matrix: List[Dict[str, str]], since: Dict[str, int]) -> Dict[str, Any]:
@@ -32,8 +36,7 @@ def runs(matrix: List[Dict[str, str]], since: Dict[str, int]) -> Dict[str, Any]:
 
 
 def descriptions() -> Dict[str, Any]:
-    shown = errata.PAGE.read_text().partition("## Beyond the matrix")[0]
-    rows = re.findall(r"^\| `([a-z0-9-]+)` \| ([\d., -]+) \| `\S+` \| (.*) \|$", shown, re.MULTILINE)
+    rows = re.findall(r"^\| `([a-z0-9-]+)` \| ([\d., -]+) \| `\S+` \| (.*) \|$", errata.PAGE.read_text(), re.MULTILINE)
     return {name: {"releases": ranges, "text": text.replace("`", "")} for name, ranges, text in sorted(rows)}
 
 
@@ -44,6 +47,8 @@ def failures(vectors: Dict[str, Dict[str, str]]) -> Dict[str, Any]:
         vector = vectors.get(failure.input.removeprefix("profile/"), {})
         erratum = next((row["erratum"] for row in causes if errata.explains(row, failure, vector)), "")
         found[failure.input][failure.role, failure.outcome, erratum].append(failure.release)
+    for name, erratum in WRITTEN_BACK.items():
+        found[name]["reader", "written-back", erratum] = WRITTEN_BACK_BY
     return {name: [{"mode": role, "outcome": outcome, "erratum": erratum, "releases": affected}
                    for (role, outcome, erratum), affected in kinds.items()] for name, kinds in found.items()}
 

@@ -1,13 +1,14 @@
 #include "runner/conform/judge.h"
 
+#include "runner/conform/document.h"
+#include "runner/conform/expectation.h"
 #include "runner/process/pool.h"
 #include "runner/profiles/rebuild.h"
 
 #include <string.h>
 
 /* A subject that fails on a simplest input is seldom worth the time of all the others. */
-static void judge_ending(const struct run *run, struct trial *trial,
-                         const struct attempt *attempt) {
+void judge_ending(const struct run *run, struct trial *trial, const struct attempt *attempt) {
     struct result *result = &trial->result;
     result_set(result, attempt->outcome, "%s", attempt->account);
     if (!trial->simplest)
@@ -17,12 +18,43 @@ static void judge_ending(const struct run *run, struct trial *trial,
         result_set(result, OUTCOME_CRASH, "%s; a sanitizer build needs --max-memory none",
                    attempt->account);
     bool refused = attempt->outcome == OUTCOME_REJECTED || attempt->outcome == OUTCOME_UNSUPPORTED;
-    bool optional = run->settings->mode == MODE_READER && !run->settings->formats;
+    bool optional = mode_takes_vectors(run->settings->mode) && !run->settings->formats;
     if (refused)
         result->outcome = optional ? OUTCOME_NOT_IMPLEMENTED : OUTCOME_REJECTED;
     result->fatal = attempt->outcome == OUTCOME_HANG || attempt->outcome == OUTCOME_FLOOD ||
                     (refused && (optional || run->settings->mode == MODE_WRITER));
 }
+
+bool has_output(const struct attempt *attempt, struct result *result) {
+    if (!attempt->output.data)
+        result_set(result, OUTCOME_BAD_OUTPUT, "wrote no {out}, and %s", attempt->account);
+    return attempt->output.data;
+}
+
+void judge_bad_json(struct result *result, const struct parse_error *error) {
+    if (error->place)
+        result_set(result, OUTCOME_BAD_OUTPUT, "{out}:%zu: %s", error->place, error->message);
+    else
+        result_set(result, OUTCOME_BAD_OUTPUT, "{out}: %s", error->message);
+}
+
+void add_blemish(const struct run *run, struct result *result, enum outcome outcome,
+                 const char *text) {
+    size_t used = strlen(result->message);
+    snprintf(result->message + used, sizeof result->message - used, "%s%s", used ? "; " : "", text);
+    if (!used)
+        *(run->settings->strict ? &result->outcome : &result->tolerated) = outcome;
+}
+
+void close_attempt(const struct run *run, struct trial *trial, struct input *in,
+                   struct attempt *attempt) {
+    trial_keep(run, trial, "in", *in);
+    trial_keep(run, trial, "out", attempt->output);
+    input_close(&attempt->output);
+    input_close(in);
+}
+
+/* ---- Comparing profiles ---- */
 
 /* A subject may refuse what its output format cannot hold. */
 static void excuse_refusal(const struct run *run, struct input in, struct result *result,
@@ -41,10 +73,8 @@ static void excuse_refusal(const struct run *run, struct input in, struct result
 static bool read_output(const struct attempt *attempt, struct result *result,
                         struct meaning *found) {
     *found = (struct meaning){0};
-    if (!attempt->output.data) {
-        result_set(result, OUTCOME_BAD_OUTPUT, "wrote no {out}, and %s", attempt->account);
+    if (!has_output(attempt, result))
         return false;
-    }
     meaning_read(attempt->output, found);
     if (!found->profile) {
         result_set(result, OUTCOME_BAD_OUTPUT, "{out} cannot be read: %s", found->error.text);
@@ -72,16 +102,24 @@ static bool equals_remainder(struct sprof42_profile *expected, const struct mean
     return equal;
 }
 
+static void read_expected(struct input source, struct meaning *expected) {
+    meaning_read(source, expected);
+    if (!expected->profile)
+        pool_abort("the suite has an expected file that cannot be read: %s", expected->error.text);
+}
+
 /* Sets `outcome` if the output does not mean what `source` does. */
 static void compare_output(struct input source, const struct meaning *found, enum outcome outcome,
                            struct result *result) {
     struct meaning expected;
-    meaning_read(source, &expected);
-    if (!expected.profile)
-        pool_abort("the suite has an expected file that cannot be read: %s", expected.error.text);
+    read_expected(source, &expected);
     char text[REMARK_SIZE];
     enum sprof42_format format = found->info.format;
-    if (!meaning_equal(expected.profile, found->profile, beyond_format(format), text) &&
+    uint32_t beyond = beyond_format(format);
+    /* Text shows these only on a function. */
+    if (format == SPROF42_TEXT && !sprof42_profile_view(expected.profile).function_count)
+        beyond |= SPROF42_CONTEXTS | SPROF42_PROBES | SPROF42_PREINLINED;
+    if (!meaning_equal(expected.profile, found->profile, beyond, text) &&
         !equals_remainder(expected.profile, found, text)) {
         if (format_holds(format, expected.profile, SPROF42_LOSSY))
             result_set(result, outcome, "%s", text);
@@ -94,10 +132,61 @@ static void compare_output(struct input source, const struct meaning *found, enu
 
 /* ---- A reader ---- */
 
+/* A text profile too may start with a brace, as the name of its first function. */
+static bool is_expectation(struct input output) {
+    if (!output.data || !document_is_json(output.data, output.size))
+        return false;
+    struct meaning meaning;
+    meaning_read(output, &meaning);
+    bool is_profile = meaning.profile;
+    meaning_free(&meaning);
+    return !is_profile;
+}
+
+/* JSON can hold every profile, so nothing is left out of the comparison. */
+static void compare_content(const struct run *run, struct trial *trial,
+                            const struct sprof42_profile *found) {
+    struct input source = suite_file(run, trial->vector->expected);
+    struct meaning expected;
+    read_expected(source, &expected);
+    char text[REMARK_SIZE];
+    if (!meaning_equal(expected.profile, found, 0, text))
+        result_set(&trial->result, OUTCOME_MISREAD, "%s", text);
+    meaning_free(&expected);
+    input_close(&source);
+}
+
+static void judge_expectation(const struct run *run, struct trial *trial, struct input output) {
+    struct result *result = &trial->result;
+    const struct vector *vector = trial->vector;
+    enum verdict verdict = verdict_of(vector->vector_class);
+    struct expectation found;
+    struct parse_error error;
+    if (!expectation_parse(output.data, output.size, &found, &error)) {
+        if (vector->vector_class != VECTOR_UNSUPPORTED)
+            judge_bad_json(result, &error);
+    } else if (!found.profile && verdict == VERDICT_CONFORMS) {
+        struct attempt refusal = {.outcome = OUTCOME_REJECTED};
+        snprintf(refusal.account, sizeof refusal.account, "{out} has the verdict %s",
+                 verdict_names[found.verdict]);
+        judge_ending(run, trial, &refusal);
+    } else if (found.has_verdict && found.verdict != verdict) {
+        result_set(result, OUTCOME_WRONG_VERDICT, "{out} has the verdict %s, expected %s",
+                   verdict_names[found.verdict], verdict_names[verdict]);
+    } else if (found.profile && vector->vector_class == VECTOR_MALFORMED) {
+        result_set(result, OUTCOME_ACCEPTED, "exit 0 and a profile for a malformed file");
+    } else if (found.profile && vector->expected) {
+        compare_content(run, trial, found.profile);
+    }
+    sprof42_profile_free(found.profile);
+}
+
 static void judge_acceptance(const struct run *run, struct trial *trial,
                              const struct attempt *attempt) {
     const struct vector *vector = trial->vector;
-    if (vector->vector_class == VECTOR_MALFORMED) {
+    if (is_expectation(attempt->output)) {
+        judge_expectation(run, trial, attempt->output);
+    } else if (vector->vector_class == VECTOR_MALFORMED) {
         result_set(&trial->result, OUTCOME_ACCEPTED, "exit 0 on a malformed file");
     } else if (vector->expected && run->settings->subject.has_out) {
         struct meaning found;
@@ -128,22 +217,10 @@ void judge_reader(const struct run *run, struct trial *trial) {
         judge_ending(run, trial, &attempt);
         excuse_refusal(run, in, result, SPROF42_LOSSY);
     }
-    trial_keep(run, trial, "in", in);
-    trial_keep(run, trial, "out", attempt.output);
-    input_close(&attempt.output);
-    input_close(&in);
+    close_attempt(run, trial, &in, &attempt);
 }
 
 /* ---- A writer ---- */
-
-/* Adds a fault that only --strict fails. The first gives the outcome. */
-static void add_blemish(const struct run *run, struct result *result, enum outcome outcome,
-                        const char *text) {
-    size_t used = strlen(result->message);
-    snprintf(result->message + used, sizeof result->message - used, "%s%s", used ? "; " : "", text);
-    if (!used)
-        *(run->settings->strict ? &result->outcome : &result->tolerated) = outcome;
-}
 
 /* Runs the writer on a profile that it has written before. False if that fails outright, which
  * includes an output with another meaning. `differs` is where its bytes depart from `first`. */
@@ -167,24 +244,10 @@ static bool write_again(const struct run *run, struct trial *trial, struct input
     return again.outcome == OUTCOME_PASS;
 }
 
-static struct input shuffled_input(const struct run *run, struct input in) {
-    struct meaning given;
-    meaning_read(in, &given);
-    struct sprof42_profile *copy = given.profile ? profile_shuffled(given.profile) : NULL;
-    struct input bytes = {0};
-    if (copy)
-        bytes = meaning_write(copy, run->settings->feed, SPROF42_ENCODE_PRESERVE, SPROF42_EXACT);
-    if (!bytes.data)
-        pool_abort("cannot shuffle a profile");
-    sprof42_profile_free(copy);
-    meaning_free(&given);
-    return bytes;
-}
-
 static void judge_form(const struct run *run, struct trial *trial, struct input in,
                        struct input first, const struct meaning *found) {
     struct result *result = &trial->result;
-    struct input shuffled = shuffled_input(run, in);
+    struct input shuffled = file_shuffled(in, run->settings->feed);
     size_t repeated, reordered;
     if (write_again(run, trial, in, first, "on a second run", &repeated) &&
         write_again(run, trial, shuffled, first, "with the input shuffled", &reordered)) {
@@ -235,8 +298,5 @@ void judge_writer(const struct run *run, struct trial *trial) {
         judge_ending(run, trial, &attempt);
         excuse_refusal(run, in, &trial->result, SPROF42_EXACT);
     }
-    trial_keep(run, trial, "in", in);
-    trial_keep(run, trial, "out", attempt.output);
-    input_close(&attempt.output);
-    input_close(&in);
+    close_attempt(run, trial, &in, &attempt);
 }

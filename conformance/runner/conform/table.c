@@ -1,23 +1,64 @@
 #include "runner/conform/table.h"
 
+#include "runner/conform/document.h"
 #include "runner/stored/ids.h"
 #include "support/escape.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define TITLE "# sprof42 results"
 #define HEADER "id\tclass\trule"
 
+/* Any other byte in an id would be printed escaped, and so sort elsewhere. */
+static bool is_printable(const char *id) {
+    const char *at = id;
+    while (*at >= ' ' && *at <= '~')
+        at++;
+    return at > id && !*at;
+}
+
+static bool sort_rows(struct table *table, struct parse_error *error) {
+    const char *twice = sort_by_id(table->rows, table->count, sizeof *table->rows);
+    return !twice || parse_fail(error, 0, "%.100s has two rows, expected one", twice);
+}
+
+size_t table_short_name(const struct table_run *run) {
+    const char *space = strrchr(run->name, ' ');
+    bool suffixed = space && space > run->name && !strcmp(space + 1, mode_names[run->mode]);
+    return suffixed ? (size_t)(space - run->name) : strlen(run->name);
+}
+
+/* ---- The stored table ---- */
+
+/* The inputs that a run had tell its mode. A checker has those of a reader, so its name says so. */
+static enum mode mode_of(const struct table *table, size_t run) {
+    struct table_run checker = {.name = table->runs[run].name, .mode = MODE_CHECKER};
+    if (checker.name[table_short_name(&checker)])
+        return MODE_CHECKER;
+    bool vectors = false, profiles = false;
+    for (const struct table_row *row = table->rows; row < table->rows + table->count; row++) {
+        if (row->outcomes[run] == OUTCOME_SKIPPED)
+            continue;
+        if (row->outcomes[run] >= OUTCOME_MEANING)
+            return MODE_COMPAT;
+        if (!fnmatch("decode/*", row->id, 0) || !fnmatch("encode/*", row->id, 0))
+            return MODE_DISCRIMINATORS;
+        *(strcmp(row->vector_class, "-") ? &vectors : &profiles) = true;
+    }
+    if (!profiles)
+        return MODE_READER;
+    return vectors ? MODE_COMPAT : MODE_WRITER;
+}
+
 static bool read_row(struct lines *lines, char *line, size_t run_count, struct table_row *row) {
     char *field[3 + TABLE_MAX_RUNS];
     if (!lines_fields(lines, line, field, 3 + run_count))
         return false;
-    /* Any other byte would be printed escaped, and so sort elsewhere. */
-    for (const char *at = field[0]; *at; at++)
-        if (*at < ' ' || *at > '~')
-            return parse_fail(lines->error, lines->number,
-                              "found the id \"%.80s\", expected printable ASCII", field[0]);
+    if (!is_printable(field[0]))
+        return parse_fail(lines->error, lines->number,
+                          "found the id \"%.80s\", expected printable ASCII", field[0]);
     *row = (struct table_row){.id = field[0], .vector_class = field[1], .rule = field[2]};
     for (size_t run = 0; run < run_count; run++) {
         const char *name = field[3 + run];
@@ -40,7 +81,7 @@ bool table_parse(const char *bytes, size_t size, struct table *table, struct par
     if (!line || strncmp(line, HEADER "\t", sizeof HEADER) != 0)
         return parse_fail(error, lines.number, "expected the columns id, class, rule and a run");
     for (line += sizeof HEADER; line && table->run_count < TABLE_MAX_RUNS;)
-        table->runs[table->run_count++] = strsep(&line, "\t");
+        table->runs[table->run_count++].name = strsep(&line, "\t");
     if (line)
         return parse_fail(error, lines.number, "found more than %d runs", TABLE_MAX_RUNS);
     table->rows = calloc(lines.count, sizeof *table->rows);
@@ -49,11 +90,63 @@ bool table_parse(const char *bytes, size_t size, struct table *table, struct par
     while ((line = lines_next(&lines)))
         if (!read_row(&lines, line, table->run_count, &table->rows[table->count++]))
             return false;
-    const char *twice = sort_by_id(table->rows, table->count, sizeof *table->rows);
-    return !twice || parse_fail(error, 0, "%.100s has two rows, expected one", twice);
+    for (size_t run = 0; run < table->run_count; run++)
+        table->runs[run].mode = mode_of(table, run);
+    return sort_rows(table, error);
 }
 
+/* ---- A JSON report ---- */
+
+static const char *optional_text(const struct node *owner, const char *key, const char *otherwise) {
+    return node_member(owner, key).value ? member_text(owner, key) : otherwise;
+}
+
+static void read_result(const struct node *result, struct table_row *row) {
+    struct node id = node_member(result, "id"), outcome = node_member(result, "outcome");
+    row->id = node_text(&id);
+    if (!is_printable(row->id))
+        node_fail(&id, "printable ASCII");
+    row->outcomes[0] = (uint8_t)node_choice(&outcome, outcome_names, "an outcome, such as pass");
+    row->vector_class = optional_text(result, "class", "-");
+    bool is_vector = strcmp(row->vector_class, "-") != 0;
+    row->rule = is_vector ? optional_text(result, "rule", "-") : "-";
+    row->output_rule = is_vector ? NULL : optional_text(result, "rule", NULL);
+    /* A message starts with the outcome. */
+    const char *colon = strstr(optional_text(result, "message", ""), ": ");
+    row->message = colon ? colon + 2 : NULL;
+}
+
+static void read_report(const struct node *root, struct table *table) {
+    struct table_run *run = &table->runs[table->run_count++];
+    run->name = member_text(root, "name");
+    struct node mode = node_member(root, "mode"), suite = node_member(root, "suite");
+    run->mode = (enum mode)node_choice(&mode, mode_names, "a mode, such as reader");
+    run->suite = node_number(&suite, 1, UINT32_MAX);
+    run->command = optional_text(root, "command", NULL);
+    struct node results = node_member(root, "results");
+    size_t count = node_length(&results);
+    table->rows = calloc(count + 1, sizeof *table->rows);
+    if (!table->rows)
+        parse_fail(root->error, 0, "out of memory");
+    for (; table->rows && table->count < count && node_ok(root); table->count++) {
+        struct node result = node_element(&results, table->count);
+        read_result(&result, &table->rows[table->count]);
+    }
+}
+
+bool report_parse(const char *bytes, size_t size, struct table *table, struct parse_error *error) {
+    struct node root;
+    *table = (struct table){0};
+    if (document_parse(bytes, size, &root, error))
+        read_report(&root, table);
+    table->document = root.value;
+    return node_ok(&root) && sort_rows(table, error);
+}
+
+/* ---- Joining and printing ---- */
+
 void table_free(struct table *table) {
+    document_free(&(struct node){.value = table->document});
     free(table->text);
     free(table->rows);
 }
@@ -73,8 +166,10 @@ bool table_join(struct table *into, const struct table *from) {
         }
         memcpy(row->outcomes + into->run_count, source->outcomes, from->run_count);
     }
-    for (size_t run = 0; run < from->run_count; run++)
-        into->runs[into->run_count++] = from->runs[run];
+    for (size_t run = 0; run < from->run_count; run++) {
+        into->runs[into->run_count] = from->runs[run];
+        into->runs[into->run_count++].source = from;
+    }
     sort_by_id(into->rows, into->count, sizeof *into->rows);
     return true;
 }
@@ -86,8 +181,11 @@ static void print_field(FILE *stream, const char *text) {
 
 void table_print(FILE *stream, const struct table *table) {
     fputs(TITLE " 1\n" HEADER, stream);
-    for (size_t run = 0; run < table->run_count; run++)
-        print_field(stream, table->runs[run]);
+    for (const struct table_run *run = table->runs; run < table->runs + table->run_count; run++) {
+        print_field(stream, run->name);
+        if (run->mode == MODE_CHECKER && !run->name[table_short_name(run)])
+            fputs(" checker", stream);
+    }
     fputc('\n', stream);
     for (const struct table_row *row = table->rows; row < table->rows + table->count; row++) {
         escape_string(stream, ESCAPE_TERMINAL, row->id);

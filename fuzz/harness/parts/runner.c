@@ -1,8 +1,10 @@
-/* The runner's manifest, baselines, result tables, records and commands. What is printed from a
- * parsed file parses again, and prints the same. */
+/* The runner's manifest, baselines, result tables, records, commands and JSON. What is printed from
+ * a parsed file parses again, and prints the same. */
 #include "parts.h"
 #include "runner/compat/record.h"
-#include "runner/conform/table.h"
+#include "runner/conform/discriminators.h"
+#include "runner/conform/expectation.h"
+#include "runner/conform/html.h"
 #include "runner/process/words.h"
 #include "runner/stored/baseline.h"
 #include "runner/stored/manifest.h"
@@ -25,17 +27,21 @@ static bool reprint_baseline(const char *bytes, size_t size, FILE *out) {
     return parsed;
 }
 
+static void try_page(const struct table *table, struct notes notes) {
+    struct capture page;
+    html_print(capture_start(&page), table, &(struct references){.llvm = notes});
+    capture_end(&page);
+    REQUIRE(!strstr(page.text, "<injected"));
+    free(page.text);
+}
+
 static bool reprint_table(const char *bytes, size_t size, FILE *out) {
     struct table table;
     struct parse_error error;
     bool parsed = explained(table_parse(bytes, size, &table, &error), &error);
     if (parsed) {
-        struct capture page;
         table_print(out, &table);
-        table_print_html(capture_start(&page), &table);
-        capture_end(&page);
-        REQUIRE(!strstr(page.text, "<injected"));
-        free(page.text);
+        try_page(&table, (struct notes){0});
     }
     table_free(&table);
     return parsed;
@@ -74,6 +80,42 @@ static void try_record(const char *bytes, size_t size) {
         REQUIRE(record.suite > 0 && record.feed != SPROF42_FORMAT_UNKNOWN);
 }
 
+/* One document can be both a report and the notes on it. */
+static void try_report(const char *bytes, size_t size) {
+    struct table table;
+    struct notes notes;
+    struct parse_error error;
+    explained(notes_parse(bytes, size, &notes, &error), &error);
+    if (explained(report_parse(bytes, size, &table, &error), &error)) {
+        notes_describe(&notes, &table.runs[0]);
+        notes_formats(&notes, table.runs[0].name);
+        try_page(&table, notes);
+    }
+    table_free(&table);
+    notes_free(&notes);
+}
+
+static void try_expectation(const char *bytes, size_t size) {
+    struct expectation expectation;
+    struct parse_error error;
+    struct node root;
+    bool is_json = explained(document_parse(bytes, size, &root, &error), &error);
+    document_free(&root);
+    if (explained(expectation_parse(bytes, size, &expectation, &error), &error))
+        REQUIRE(is_json && (expectation.profile || expectation.verdict != VERDICT_CONFORMS));
+    else
+        REQUIRE(!expectation.profile);
+    sprof42_profile_free(expectation.profile);
+}
+
+static void try_discriminators(const char *bytes, size_t size) {
+    struct discriminators table;
+    struct parse_error error;
+    if (explained(discriminators_parse(bytes, size, 0, &table, &error), &error))
+        REQUIRE(table.question_count > 0 && table.question_count <= 2 * table.row_count);
+    discriminators_free(&table);
+}
+
 static void try_words(const char *bytes, size_t size) {
     struct words words;
     struct parse_error error;
@@ -101,4 +143,7 @@ void fuzz_runner_files(const char *bytes, size_t size) {
     try_manifest(bytes, size);
     try_record(bytes, size);
     try_words(bytes, size);
+    try_report(bytes, size);
+    try_expectation(bytes, size);
+    try_discriminators(bytes, size);
 }
