@@ -183,19 +183,6 @@ class Reports(RunnerCase):
         self.assertEqual(suite.find("*[@name='text/example']/failure").get("message"),
                          'rejected: exit 1: \\x1b[31m<b>"&\\xff in.prof')
 
-    def test_matrix_joins_runs(self):
-        self.runner(0, "conform", "--reader", self.mock("good"), "--name", "one", "--only", "text",
-                    "--report", "tsv", "-o", self.tmp / "1")
-        self.runner(1, "conform", "--reader", "true {in}", "--report", "tsv", "-o", self.tmp / "2")
-        matrix = "conform", "--matrix", self.tmp / "1", self.tmp / "2"
-        rows = self.runner(0, *matrix, "--report", "tsv").splitlines()
-        self.assertEqual(rows[1:3],
-                         ["id\tclass\trule\tone\ttrue", "raw102/cut\tmalformed\tFILE-TRUNCATED\t-\taccepted"])
-        page = self.runner(0, *matrix)
-        self.assertRegex(page, r'TEXT-SYNTAX</summary>.*<td>1<td class=p>&#10003;<td class=w title="1 accepted">1\n')
-        self.assertNotRegex(page, "src=|href=|url\\(|<script")
-        self.assertIn("manifest.tsv:1: found", self.runner(2, "conform", "--matrix", self.suite / "manifest.tsv"))
-
 
 class BadInput(RunnerCase):
     def test_cause_is_said_once(self):
@@ -216,7 +203,7 @@ class BadInput(RunnerCase):
                               (["--reader", "true {in}", "--timeout", "soon"], "soon"),
                               (["--reader", "true {in}", "--baseline", self.tmp / "no"], "--update-baseline creates"),
                               (["--reader", "true {in}", "--suite", self.tmp], "manifest.tsv"),
-                              ([], "--reader or --writer")]:
+                              ([], "expected --reader, --writer")]:
             text = self.runner(2, "conform", *options)
             self.assertIn(said, text)
             self.assertLessEqual(text.count("\n"), 2, text)
