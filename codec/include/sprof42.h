@@ -24,7 +24,7 @@ extern "C" {
 #endif
 
 #define SPROF42_VERSION "1.0.0"
-#define SPROF42_SPEC_VERSION "1.0"
+#define SPROF42_SPEC_VERSION "1.1"
 #define SPROF42_MEMORY_BOUND(bytes) (256 * (uint64_t)(bytes) + (1U << 20))
 #define SPROF42_NONE UINT32_MAX /* an index that refers to nothing */
 

@@ -322,7 +322,8 @@ static void verify_coverage(void) {
 static void list_rules(void) {
     const struct sprof42_rule *rule;
     for (size_t i = 0; (rule = sprof42_rule_at(i)); i++) {
-        bool by_file = rule->formats || rule->rule_class == SPROF42_CLASS_UNSUPPORTED;
+        bool by_file =
+            rule->formats || strcmp(rule->id, "LIMIT-INPUT") == 0; /* before any format */
         printf("%s %s %s\n", rule->id, sprof42_class_name(rule->rule_class),
                by_file ? "file" : "no-file");
     }
