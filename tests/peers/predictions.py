@@ -1,12 +1,14 @@
 """Tests what `check --for` and `convert --for` predict against the real releases.
 
-usage: SPROF42_BUILD=build PYTHONPATH=tests python3 -m peers.predictions [--for CONSUMER]... [FILE]...
+usage: SPROF42_BUILD=build PYTHONPATH=tests python3 -m peers.predictions [--for CONSUMER]... [--remember JSON] [FILE]...
 
 By default it tries every release, on every conforming vector and golden file. It fails on a wrong
-"yes", and on a wrong "no" that docs/releases.md does not explain.
+"yes", and on a wrong "no" that docs/releases.md does not explain. With --remember, a release is
+not run again on a file if the file, sprof42's reading of it and this folder's code are unchanged.
 """
 import argparse
 import csv
+import dataclasses
 import functools
 import hashlib
 import json
@@ -20,13 +22,14 @@ from pathlib import Path
 from typing import Optional, Union
 
 import support
-from peers import gcc, meaning, releases
+from peers import gcc, meaning, peer, releases
 from peers.releases import Reading, Witness
 
 Consumer = Union[releases.Llvm, gcc.Gcc]
 VECTORS = support.ROOT / "conformance" / "vectors"
 GOLDEN = support.ROOT / "golden"
 CONFORMING = ("valid", "informative", "non-canonical", "suspicious")
+WITH_OFFSET_TABLE = ("ext103", "ext104", "compact")
 FILES_OF_A_REFUSED_FORMAT = 5
 EXAMPLES = {"text": "inputs/example.prof", "raw102": "llvm-3.8/example.raw102", "raw103": "llvm-22/example.raw103",
             "ext103": "llvm-10/example.ext103", "ext104": "llvm-23/example.ext104",
@@ -55,11 +58,23 @@ def explanations() -> list[str]:
     return re.findall(r"(?m)^\| `(.+?)` \|", section)
 
 
+@functools.cache
+def judges() -> bytes:
+    """The code that puts a file to a release and judges the answer."""
+    return b"".join((peer.HERE / name).read_bytes() for name in ("releases.py", "gcc.py", "profdata_23.c"))
+
+
+def question(consumer: Consumer, reading: Reading, compiler: bool) -> str:
+    """A digest of all that decides the release's answer."""
+    asked = repr((consumer.name, compiler, dataclasses.replace(reading, path=Path())))
+    return hashlib.sha256(judges() + asked.encode() + reading.path.read_bytes()).hexdigest()[:32]
+
+
 class Trial:
     def __init__(self, files: list[Path], scratch: Path, compiler: bool) -> None:
         self.files, self.scratch, self.compiler, self.names = files, scratch, compiler, real_names()
         self.paths = {path.read_bytes(): path for path in files}
-        self.known: dict[tuple[str, Path], str] = {}
+        self.known: dict[str, str] = {}  # what the releases answered, by question()
         self.readings: dict[Path, Reading] = {}
         self.pool = ThreadPoolExecutor(os.cpu_count())
 
@@ -114,14 +129,18 @@ class Trial:
 
     def faults(self, consumer: Consumer, paths: list[Path]) -> list[str]:
         """Where there is no offset table the compiler shares llvm-profdata's reader, so one file of a kind will do."""
-        readings = [reading for reading in self.pool.map(self.reading, paths)
-                    if (consumer.name, reading.path) not in self.known]
-        samples = {(reading.format, reading.features, bool(reading.shown), bool(reading.witnesses)): reading.path
-                   for reading in readings}.values()
-        faults = self.pool.map(lambda reading: consumer.fault(reading, self.compiler and (
-            reading.format in ("ext103", "ext104", "compact") or reading.path in samples)), readings)
-        self.known.update(((consumer.name, reading.path), fault) for reading, fault in zip(readings, faults))
-        return [self.known[consumer.name, path] for path in paths]
+        readings = list(self.pool.map(self.reading, paths))
+        samples = set({(reading.format, reading.features, bool(reading.shown), bool(reading.witnesses)): reading.path
+                       for reading in readings}.values())
+
+        def fault(reading: Reading) -> str:
+            compiler = self.compiler and (reading.format in WITH_OFFSET_TABLE or reading.path in samples)
+            key = question(consumer, reading, compiler)
+            if key not in self.known:
+                self.known[key] = consumer.fault(reading, compiler)
+            return self.known[key]
+
+        return list(self.pool.map(fault, readings))
 
     def check(self, consumer: Consumer, tally: Counter[str]) -> list[str]:
         failures, predictions = [], self.objections(consumer)
@@ -176,17 +195,22 @@ def quick_failures(name: str, scratch: Path, stride: int = 1) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--for", dest="consumers", action="append", metavar="CONSUMER")
+    parser.add_argument("--remember", type=Path, metavar="JSON")
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
     arguments = parser.parse_args()
     failed = False
     with tempfile.TemporaryDirectory() as scratch:
         trial = Trial(arguments.files or own_files(), Path(scratch), compiler=True)
+        if arguments.remember and arguments.remember.exists():
+            trial.known = json.loads(arguments.remember.read_text())
         for name in arguments.consumers or all_consumers():
             consumer, tally = consumer_named(name), Counter[str]()
             failures = trial.check(consumer, tally) + trial.convert(consumer, tally)
             print(*failures, f"{name}: {len(trial.files)} files, {len(failures)} failures, {dict(tally)}",
                   sep="\n", flush=True)
             failed |= bool(failures)
+            if arguments.remember:
+                arguments.remember.write_text(json.dumps(trial.known))
     return failed
 
 

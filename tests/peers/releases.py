@@ -103,8 +103,11 @@ class Llvm:
         same = shown == ours.shown or unordered(shown) == unordered(ours.shown)
         if not same or symbols.count(b"\n") < ours.symbols:
             return "llvm-profdata shows another profile"
-        if ours.attributes:
+        checksums = ours.format == "text" and "probes" in ours.features and b"CFG checksum" in ours.shown
+        if ours.attributes or checksums:
             text = attempt(self.tool, "merge", "-sample", "-text", ours.path, "-o", "-") or b""
+            if checksums and b"!CFGChecksum" not in text:
+                return "llvm-profdata does not take the profile for probe-based"
             if sorted(int(n) for n in re.findall(rb"(?m)^ +!Attributes: ([1-9]\d*)$", text)) != [*ours.attributes]:
                 return "llvm-profdata loses attributes"
         flags = [flag for flag in FLAG_WORDS if flag in ours.features and ours.format.startswith("ext")]
