@@ -4,7 +4,7 @@
 #include "writing.h"
 
 static const char help[] =
-    "usage: sprof42 convert FILE --to FORMAT [-o OUT] [OPTION]...\n"
+    "usage: sprof42 convert FILE (--to FORMAT | --for RELEASE) [-o OUT] [OPTION]...\n"
     "Write a profile in canonical form. What can be repaired is, with a warning. A conversion\n"
     "that would lose something is refused, naming each loss.\n"
     "\n" WRITING_HELP "\nExample:\n"
@@ -18,7 +18,7 @@ int command_convert(int argc, char **argv) {
     for (int option; (option = option_next(argc, argv, WRITING_LETTERS, table, help)) != -1;)
         writing_option(&writing, option);
     const char *path = *option_operands(argc, argv, 1, "one FILE");
-    writing_validate(&writing);
+    writing_settle(&writing);
 
     struct sprof42_profile *profile;
     narration_hold();

@@ -17,9 +17,8 @@ static const char help[] =
     "  -o, --output OUT   instead of standard output\n"
     "  --functions N      top-level functions, at most 10000000 (from 1 to 24, by the seed)\n"
     "  --features LIST    use no others: none, or some of contexts, probes, attributes, vtables,\n"
-    "                     symbols, hashed, fs, partial, preinlined, files, timestamps, "
-    "compression,\n"
-    "                     split (all)\n"
+    "                     symbols, hashed, fs, partial, preinlined, files, timestamps,\n"
+    "                     compression, split (all)\n"
     "\n"
     "Example:\n"
     "  sprof42 generate --seed 7 --to ext103 -o random.afdo\n";

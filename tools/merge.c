@@ -10,7 +10,7 @@
 #include <string.h>
 
 static const char help[] =
-    "usage: sprof42 merge FILE... --to FORMAT [-o OUT] [OPTION]...\n"
+    "usage: sprof42 merge FILE... (--to FORMAT | --for RELEASE) [-o OUT] [OPTION]...\n"
     "Add up profiles in any formats: each FILE, then the weighted and listed ones as given.\n"
     "A saturated count or a checksum conflict is a loss. Inputs from unlike builds get a warning.\n"
     "\n"
@@ -168,7 +168,7 @@ int command_merge(int argc, char **argv) {
         else
             writing_option(&writing, option);
     }
-    writing_validate(&writing);
+    writing_settle(&writing);
     sources.first_file = sources.count;
     for (int i = optind; i < argc; i++)
         add_source(&sources, (struct weighted_path){1, argv[i], strlen(argv[i])});

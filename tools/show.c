@@ -36,7 +36,7 @@ struct request {
 static int print_functions(const struct request *request, struct printer printer,
                            const struct sprof42_info *info) {
     struct sprof42_view view = sprof42_profile_view(printer.profile);
-    struct sprof42_function *chosen = NULL;
+    size_t *chosen = NULL;
     size_t count = view.function_count;
     if (request->function) {
         chosen = must_allocate(count, sizeof *chosen);
@@ -52,8 +52,7 @@ static int print_functions(const struct request *request, struct printer printer
                           "--top lists them, and --find also finds inlined ones",
                           request->path, request->function);
     else
-        show_bodies(request->json ? SHOW_JSON : form, printer, info,
-                    chosen ? chosen : view.functions, count);
+        show_bodies(request->json ? SHOW_JSON : form, printer, info, chosen, count);
     free(chosen);
     return status;
 }

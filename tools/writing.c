@@ -34,13 +34,17 @@ void writing_option(struct writing *writing, int option) {
         writing->flags |= (uint32_t)(option - OPTION_ENCODE_FLAG);
 }
 
-void writing_validate(const struct writing *writing) {
+void writing_settle(struct writing *writing) {
+    if (writing->format == SPROF42_FORMAT_UNKNOWN && !writing->consumer)
+        usage_error("expected --to FORMAT or --for RELEASE");
     if (writing->format == SPROF42_FORMAT_UNKNOWN)
-        usage_error("expected --to FORMAT");
-    if (writing->format != SPROF42_EXT103 &&
+        writing->format = sprof42_consumer_format(writing->consumer);
+    if (sprof42_format_family_of(writing->format) != SPROF42_FAMILY_EXT &&
         (writing->symbol_list || writing->flags & ~(uint32_t)SPROF42_ENCODE_PRESERVE))
         usage_error(
-            "--md5, --compress, --fs, --partial, --symbol-list and --split need --to ext103");
+            "--md5, --compress, --fs, --partial, --symbol-list and --split need --to ext103 "
+            "or ext104, but the output is %s",
+            sprof42_format_facts(writing->format)->name);
     if (writing->flags & SPROF42_ENCODE_PRESERVE && trim_is_asked(&writing->trim))
         usage_error("--preserve keeps the file as it was read, and so does not go with trimming");
 }

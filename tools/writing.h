@@ -37,12 +37,12 @@ enum {
     LIMIT_OPTIONS
 
 #define WRITING_HELP \
-    "  --to FORMAT            text, raw102, raw103, ext103 or gcov2\n" \
+    "  --to FORMAT            text, raw102, raw103, ext103, ext104, gcov1, gcov2 or gcov3\n" \
     "  -o, --output OUT       replaced only once complete; default: standard output\n" \
-    "  --for RELEASE          write what llvm-N or gcc-N reads, or refuse\n" \
+    "  --for RELEASE          write what llvm-N or gcc-N reads, or refuse; --to is then optional\n" \
     "  --lossy                accept losses, and inputs that cannot be repaired\n" \
     "  --preserve             keep the order, summary and sections as read\n" \
-    "\nFor ext103 only:\n" \
+    "\nFor ext103 and ext104 only:\n" \
     "  --md5                  store names as MD5 hashes\n" \
     "  --compress             compress every section\n" \
     "  --fs                   mark the discriminators as flow-sensitive\n" \
@@ -55,8 +55,8 @@ enum {
 struct writing writing_default(void);
 /* Takes one of WRITING_OPTIONS. */
 void writing_option(struct writing *writing, int option);
-/* After the last option: exits if they do not go together. */
-void writing_validate(const struct writing *writing);
+/* After the last option: chooses the format if none was given, and exits if the options clash. */
+void writing_settle(struct writing *writing);
 /* Trims *profile, which may replace it, and writes it. Findings are said to be about `subject`.
  * Returns an exit status. */
 int writing_run(const struct writing *writing, struct sprof42_profile **profile,

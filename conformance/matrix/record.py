@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs every llvm-profdata release again, and rewrites matrix.tsv and the baselines.
+"""Runs every llvm-profdata release again, and rewrites matrix.tsv, its notes and the baselines.
 
 usage: conformance/matrix/record.py SPROF42 [IDS] 2>failures.txt
 With IDS, a list as for --only, just those rows are renewed. It must select a vector that has a meaning.
@@ -39,7 +39,9 @@ def main(sprof42: str, only: str = "") -> None:
         subprocess.run([sprof42, "conform", "--matrix", *map(str, tables), "--report", "tsv", "-o", str(joined)],
                        check=True)
         renew_rows(joined, bool(only))
-    sys.exit(subprocess.run([sys.executable, "-B", str(releases.HERE / "errata.py")]).returncode)
+    for script in "errata.py", "notes.py":
+        if subprocess.run([sys.executable, "-B", str(releases.HERE / script)]).returncode:
+            sys.exit(f"the results are recorded; mend errata.tsv and the errata page, then run {script}")
 
 
 if __name__ == "__main__":

@@ -62,6 +62,35 @@ class Convert(cli.Case):
         errors = self.exits(0, "convert", CASES / "binary/ext-flags.afdo", "--to", "text", "--lossy")[1]
         self.assertEqual(len(re.findall(r"warning: .*\[LOSS-FEATURE\]", errors)), 3)
 
+    def test_for_chooses_the_format(self):
+        for command in "convert", "merge":
+            for release, name in (("llvm-3.8", "raw102"), ("llvm-23", "ext103"), ("gcc-11", "gcov1"),
+                                  ("gcc-15", "gcov2"), ("gcc-16", "gcov3")):
+                self.exits(0, command, "-", "--for", release, "-o", self.tmp / "out", stdin=EXAMPLE)
+                self.exits(0, "check", "--strict", "--format", name, "--for", release, self.tmp / "out")
+        self.assertIn("--to FORMAT or --for", self.exits(2, "convert", CLEAN)[1])
+        self.assertIn("the output is gcov3", self.exits(2, "convert", CLEAN, "--for", "gcc-16", "--md5")[1])
+
+    def test_version_104_differs_in_one_byte(self):
+        for options in [], ["--md5", "--compress"]:
+            older = self.convert(EXAMPLE, "ext103", *options)
+            self.assertEqual(self.convert(EXAMPLE, "ext104", *options), older[:9] + bytes([104]) + older[10:])
+
+    def test_files_and_timestamps_are_kept_or_a_loss(self):
+        given, out = support.ROOT / "golden/sprof42/example.gcov3", self.tmp / "out"
+        self.exits(0, "merge", given, given, "--for", "gcc-16", "-o", out)
+        self.assertEqual([(function["head"], function["file"], function["timestamp"])
+                          for function in self.json("show", out)["functions"]],
+                         [("80", "parse.c", "1000"), ("1240", "parse.c", "2000")])
+        self.assertEqual(self.json("show", out, "--function", "word")["functions"][0]["timestamp"], "2000")
+        errors = self.exits(1, "convert", given, "--for", "gcc-15", "-o", out)[1]
+        self.assertRegex(errors, r"(?s)source files \[LOSS-FEATURE\].*timestamps \[LOSS-FEATURE\]")
+        self.exits(0, "convert", given, "--for", "gcc-15", "--lossy", "-o", out)
+        differences = self.exits(1, "diff", given, out)[0]
+        self.assertIn("parse: file parse.c: present in A, absent in B\n", differences)
+        self.assertIn("word: timestamp: 2000 in A, 0 in B\n", differences)
+        self.exits(0, "diff", given, out, "--ignore", "files,timestamps")
+
     def test_for_judges_the_output_and_not_the_input(self):
         self.assertEqual(self.convert(EXAMPLE_102, "text", "--for", "llvm-22"), EXAMPLE)
         for command in ("convert", "merge"):

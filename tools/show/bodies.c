@@ -12,10 +12,14 @@ struct show {
     struct printer printer;
     struct json *json;
     struct sprof42_view view;
-    const struct sprof42_function *chosen;
+    const size_t *chosen;
     size_t chosen_count;
     uint32_t *open; /* by depth, the instances around the one being printed */
 };
+
+static const struct sprof42_function *chosen_function(const struct show *show, size_t at) {
+    return &show->view.functions[show->chosen ? show->chosen[at] : at];
+}
 
 /* Visits a function and its inlinees in order, without recursion. */
 static void walk(const struct show *show, const struct sprof42_function *function,
@@ -140,7 +144,7 @@ static void show_text(const struct show *show) {
     for (size_t i = 0; i < show->chosen_count && !ferror(stdout); i++) {
         if (with_progress)
             progress_show("printing", i, show->chosen_count);
-        walk(show, &show->chosen[i], text_enter, text_leave);
+        walk(show, chosen_function(show, i), text_enter, text_leave);
     }
 }
 
@@ -150,6 +154,9 @@ static void json_name(const struct show *show, uint32_t name) {
     json_begin_text(show->json, "name");
     print_name(&show->printer, name);
     json_end_text(show->json);
+    struct sprof42_name file = sprof42_profile_file(show->printer.profile, name);
+    if (file.text)
+        json_bytes(show->json, "file", file.text, file.size);
 }
 
 static void json_records(const struct show *show, const char *key, uint32_t first, uint32_t count,
@@ -192,6 +199,10 @@ static void json_enter(const struct show *show, const struct sprof42_function *f
     json_count(json, "total", instance->total);
     if (!instance->depth)
         json_count(json, "head", function->head);
+    uint64_t timestamp =
+        sprof42_profile_timestamp(show->printer.profile, (size_t)(function - show->view.functions));
+    if (!instance->depth && timestamp)
+        json_count(json, "timestamp", timestamp);
     if (instance->checksum)
         json_count(json, "checksum", instance->checksum);
     if (instance->attributes)
@@ -218,7 +229,7 @@ static void show_json(const struct show *show, const struct sprof42_info *info) 
     json_array(json, "functions");
     for (size_t i = 0; i < show->chosen_count && !ferror(stdout); i++) {
         json_line(json);
-        walk(show, &show->chosen[i], json_enter, json_leave);
+        walk(show, chosen_function(show, i), json_enter, json_leave);
     }
     json_line(json);
     json_end_array(json);
@@ -240,7 +251,7 @@ static void show_table(const struct show *show) {
     int width = snprintf(NULL, 0, "%" PRIu64, widest);
     printf("%*s   share  %*s  function\n", width, "total", width, "head");
     for (size_t i = 0; i < show->chosen_count; i++) {
-        const struct sprof42_function *function = &show->chosen[i];
+        const struct sprof42_function *function = chosen_function(show, i);
         uint64_t total = view->instances[function->instance].total;
         printf("%*" PRIu64 "  %5.1f%%  %*" PRIu64 "  ", width, total,
                total ? 100 * (double)total / sum : 0, width, function->head);
@@ -250,12 +261,12 @@ static void show_table(const struct show *show) {
 }
 
 void show_bodies(enum show_form form, struct printer printer, const struct sprof42_info *info,
-                 const struct sprof42_function *functions, size_t count) {
+                 const size_t *chosen, size_t count) {
     struct show show = {
         .printer = printer,
         .json = &(struct json){.stream = stdout},
         .view = sprof42_profile_view(printer.profile),
-        .chosen = functions,
+        .chosen = chosen,
         .chosen_count = count,
         .open = must_allocate((size_t)info->depth + 1, sizeof *show.open),
     };

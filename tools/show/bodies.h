@@ -10,8 +10,9 @@ enum show_form {
     SHOW_JSON,
 };
 
-/* The printer's profile must be normalized, and `functions` must be some of its functions. */
+/* The printer's profile must be normalized. `chosen` has the indices of `count` of its functions,
+ * or is NULL for the first `count`. */
 void show_bodies(enum show_form form, struct printer printer, const struct sprof42_info *info,
-                 const struct sprof42_function *functions, size_t count);
+                 const size_t *chosen, size_t count);
 
 #endif

@@ -59,8 +59,7 @@ static bool context_is_wanted(const struct chooser *chooser, uint32_t context) {
     return true;
 }
 
-size_t choose_functions(const struct sprof42_profile *profile, const char *wanted,
-                        struct sprof42_function *chosen) {
+size_t choose_functions(const struct sprof42_profile *profile, const char *wanted, size_t *chosen) {
     struct sprof42_view view = sprof42_profile_view(profile);
     struct chooser chooser = {.profile = profile,
                               .hashes = must_allocate(view.name_count, sizeof *chooser.hashes),
@@ -71,7 +70,7 @@ size_t choose_functions(const struct sprof42_profile *profile, const char *wante
         const struct sprof42_function *function = &view.functions[f];
         if (name_is(&chooser, view.instances[function->instance].name, chooser.whole) ||
             context_is_wanted(&chooser, function->context))
-            chosen[count++] = *function;
+            chosen[count++] = f;
     }
     free(chooser.frames.items);
     free(chooser.hashes);

@@ -4,9 +4,8 @@
 
 #include <sprof42.h>
 
-/* Copies to `chosen` the functions whose name is `wanted`, or whose context is, as print_key()
- * spells it and in brackets or not. Returns how many there are. */
-size_t choose_functions(const struct sprof42_profile *profile, const char *wanted,
-                        struct sprof42_function *chosen);
+/* Lists in `chosen`, by index, the functions whose name is `wanted`, or whose context is, as
+ * print_key() spells it and in brackets or not. Returns how many there are. */
+size_t choose_functions(const struct sprof42_profile *profile, const char *wanted, size_t *chosen);
 
 #endif

@@ -75,7 +75,7 @@ enum setting {
     OPTIONS_END
 
 #define SETTINGS_HELP \
-    "  --feed FORMAT        in which profiles are fed: text, raw102, raw103, ext103, gcov2 (text)\n" \
+    "  --feed FORMAT        in which profiles are fed: any that `convert --to` takes (text)\n" \
     "  --features LIST      skip inputs that need others: none, or some of contexts, probes,\n" \
     "                       attributes, vtables, symbols, hashed, fs, partial, preinlined,\n" \
     "                       files, timestamps, compression, split (all)\n" \
