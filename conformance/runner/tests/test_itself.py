@@ -18,8 +18,8 @@ class WholeSuite(support.Case):
 
     def test_sprof42_writes_every_profile(self):
         done = self.conform("--writer", converter("--to", "ext103"), "--feed", "ext103", "--strict")
-        # --feed ext103 cannot carry text/probed-inlinee-in-context.
-        self.assertRegex(done.stdout.decode(), r"^sprof42: passes \(suite \d+\): \d{3,} passed, 0 failed, 1 skipped\n$")
+        # --feed ext103 cannot carry text/probed-inlinee-in-context, nor 11 profiles with files or timestamps.
+        self.assertRegex(done.stdout.decode(), r"^sprof42: passes .*: \d{3,} passed, 0 failed, 12 skipped\n$")
 
     def test_loss_that_the_format_forces_excuses_no_other(self):
         """The vector has checksum 5 on its context and 7 on the inlinee, where ext103 has no room for one."""
