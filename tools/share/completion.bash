@@ -17,6 +17,7 @@ _sprof42_values() {
     *:--for) echo llvm-{3.8,3.9} llvm-{4..23} gcc-{10..16} ;;
     check:--report) echo text json junit github ;;
     *:--report) echo text json junit github tsv html ;;
+    *:--export) echo lit ;;
     *:--type) echo block indirect direct ;;
     *:--level) echo bytes meaning old-reads-new new-reads-old ;;
     *) return 1 ;;
