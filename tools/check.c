@@ -20,7 +20,7 @@ static const char help[] =
     "\n"
     "  --strict               fail a file that is not in canonical form\n"
     "  --format LIST          fail a file in any other format than these: text, raw101, raw102,\n"
-    "                         raw103, compact, ext103, gcov704, gcov1, gcov2\n"
+    "                         raw103, raw104, compact, ext103, ext104, gcov704, gcov1 to gcov3\n"
     "  --for RELEASE          fail a file that llvm-N or gcc-N would reject or misread\n"
     "  --min-functions N      fail a file with fewer top-level functions\n"
     "  --min-samples N        fail a file whose record counts add up to less\n"

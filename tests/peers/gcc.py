@@ -57,8 +57,10 @@ class Gcc:
     def block_counts(self, profile: Path, program: str) -> Optional[dict[int, int]]:
         """The count of the block of each call sprof42_mark(N) that has one, or None if the compiler fails."""
         with tempfile.NamedTemporaryFile() as dump:
-            if releases.attempt(self.tool, "-O2", "-g", "-w", "-fno-builtin", f"-fauto-profile={profile}", "-S", "-xc",
-                                "-", f"-fdump-ipa-afdo={dump.name}", "-o", "-", stdin=program.encode()) is None:
+            # A wrong layout can make GCC 16 loop. Unlike a time-out, this limit also ends the driver's child.
+            if releases.attempt("prlimit", "--cpu=5", "--core=0", self.tool, "-O2", "-g", "-w", "-fno-builtin", "-S",
+                                f"-fauto-profile={profile}", f"-fdump-ipa-afdo={dump.name}", "-xc", "-", "-o", "-",
+                                stdin=program.encode()) is None:
                 return None
             blocks = re.findall(rb"(?m)^  <bb \d+> \[count: (\d+)\]:\n((?:.+\n)*)", Path(dump.name).read_bytes())
         scale = self.scale(profile)

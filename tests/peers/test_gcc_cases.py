@@ -156,7 +156,7 @@ class Version3Cases(Cases):
                            "-S", "-xc", "-", "-o", "-", stdin=program)
             self.assertLess(code.index(b"\n%s:" % order[0]), code.index(b"\n%s:" % order[1]))
 
-    def test_the_layout_without_timestamps_is_refused(self):
+    def test_the_layout_without_timestamps_is_not_read(self):
         head = struct.pack("<QQ", 1000, 77)
         older = self.written(ROUTE, timestamps={b"route": 77}).read_bytes().replace(head, head[:8])
         profile = self.put("older.afdo", older)
