@@ -129,13 +129,15 @@ static enum standing standing_of(const struct run *run, const struct trial *tria
     bool as_listed =
         run->settings->update_baseline || is_listed_as(trial, outcome) ||
         (run->baseline.suite < WIDER_COMPAT_SUITE && is_listed_as(trial, trial->result.former));
+    /* A vector whose verdict changed after the baseline's suite is a new one under its old id. */
+    bool known = trial->known && !(trial->vector && trial->vector->since > run->baseline.suite);
     if (outcome == OUTCOME_PASS)
-        return trial->known && !as_listed ? STANDING_FAILED : STANDING_PASSED;
+        return known && !as_listed ? STANDING_FAILED : STANDING_PASSED;
     if (!run->settings->baseline_path)
         return outcome_fails(outcome) ? STANDING_FAILED : STANDING_SKIPPED;
     if (as_listed)
         return outcome_fails(outcome) ? STANDING_KNOWN : STANDING_SKIPPED;
-    return !trial->known && trial->since > run->baseline.suite ? STANDING_NEWER : STANDING_FAILED;
+    return !known && trial->since > run->baseline.suite ? STANDING_NEWER : STANDING_FAILED;
 }
 
 /* Entries of trials that did not run stay, and so do comments. */

@@ -132,6 +132,14 @@ class Baseline(RunnerCase):
         self.gate(0, "misread", "--update-baseline")
         self.assertIn("suite 2\n", self.file.read_text())
 
+    def test_entry_of_a_vector_that_changed_since_binds_no_more(self):
+        self.write_suite(newer="text/example")
+        self.file.write_text(self.listing("text/example crash"))
+        self.gate(0, "good")
+        self.assertIn("NEWER text/example: misread", self.gate(0, "misread"))
+        self.file.write_text(self.listing("text/example crash").replace("suite 1", "suite 2"))
+        self.gate(1, "good")
+
     def test_update_keeps_comments_and_what_did_not_run(self):
         kept = "# ticket 7", "# is open", "raw102/cut crash # since May", "text/example crash # why", "# end"
         text = self.listing(*kept[:3], "text/gone hang", "", *kept[3:])

@@ -13,6 +13,8 @@ READER, WRITER = ("--reader", "true {in}"), ("--writer", "cp {in} {out}", "--str
 BASELINES = {"reader": READER, "writer": (*WRITER, "--only", "generated/*,profile/text/ex*")}
 REPORTS = {"reader": (*READER, "--name", "lax", "--only", "raw102/minimal,raw102/example,text/context-empty"),
            "writer": (*WRITER, "--only", "generated/*")}
+NO_LONGER_MALFORMED = {"ext103/context-string-without-location accepted",
+                       "text/context-caller-without-location accepted"}
 
 
 def entries(baseline):
@@ -25,9 +27,9 @@ class Stored(support.Case):
             old = STORED / f"{mode}.txt"
             baseline = Path(shutil.copy(old, self.tmp))
             report = json.loads(self.ok(support.SPROF42, "conform", *words, "--baseline", baseline, "--report", "json"))
-            self.assertEqual(report["totals"]["known"], len(entries(old)))
+            self.assertEqual(report["totals"]["known"], len(entries(old) - NO_LONGER_MALFORMED))
             self.ok(support.SPROF42, "conform", *words, "--baseline", baseline, "--update-baseline")
-            self.assertLessEqual(entries(old), entries(baseline))
+            self.assertEqual(entries(old) - entries(baseline), entries(old) & NO_LONGER_MALFORMED)
 
     def test_same_run_gives_the_same_reports(self):
         for mode, words in REPORTS.items():
