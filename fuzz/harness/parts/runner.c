@@ -1,6 +1,7 @@
-/* The runner's manifest, baselines, result tables, records, commands and JSON. What is printed from
- * a parsed file parses again, and prints the same. */
+/* The runner's manifest, baselines, result tables, records, approvals, commands and JSON. What is
+ * printed from a parsed file parses again, and prints the same. */
 #include "parts.h"
+#include "runner/compat/approvals.h"
 #include "runner/compat/record.h"
 #include "runner/conform/discriminators.h"
 #include "runner/conform/expectation.h"
@@ -80,6 +81,17 @@ static void try_record(const char *bytes, size_t size) {
         REQUIRE(record.suite > 0 && record.feed != SPROF42_FORMAT_UNKNOWN);
 }
 
+static void try_approvals(const char *bytes, size_t size) {
+    struct approvals approvals;
+    struct parse_error error;
+    if (explained(approvals_parse(bytes, size, &approvals, &error), &error) && approvals.count) {
+        const char *last = approvals.lines[approvals.count - 1];
+        REQUIRE(!strpbrk(last, "#\r\n") && last[strlen(last) - 1] == ']');
+        REQUIRE(approvals_have(&approvals, last) && approvals_resemble(&approvals, last));
+    }
+    approvals_free(&approvals);
+}
+
 /* One document can be both a report and the notes on it. */
 static void try_report(const char *bytes, size_t size) {
     struct table table;
@@ -142,6 +154,7 @@ void fuzz_runner_files(const char *bytes, size_t size) {
     require_fixed_point(reprint_table, bytes, size);
     try_manifest(bytes, size);
     try_record(bytes, size);
+    try_approvals(bytes, size);
     try_words(bytes, size);
     try_report(bytes, size);
     try_expectation(bytes, size);
