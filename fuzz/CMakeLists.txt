@@ -20,7 +20,7 @@ install(TARGETS sprof42_mutator_libfuzzer sprof42_mutator_afl DESTINATION ${CMAK
 install(DIRECTORY corpus dictionaries regressions DESTINATION ${CMAKE_INSTALL_DATADIR}/sprof42/fuzz)
 
 add_library(sprof42_oracle STATIC EXCLUDE_FROM_ALL oracle/file.c oracle/formats.c oracle/meaning.c
-            oracle/reading.c oracle/watch.c oracle/writing.c)
+            oracle/reading.c oracle/spelling.c oracle/watch.c oracle/writing.c)
 target_include_directories(sprof42_oracle PUBLIC .)
 target_compile_definitions(sprof42_oracle PUBLIC _XOPEN_SOURCE=700)
 target_link_libraries(sprof42_oracle PUBLIC sprof42::static ZLIB::ZLIB)

@@ -194,10 +194,14 @@ static void require_body_order(const struct sprof42_profile *profile,
     }
 }
 
+bool oracle_is_split(const struct sprof42_profile *profile) {
+    return sprof42_profile_view(profile).section_count == 8; /* the default layout has 7 */
+}
+
 void require_canonical_order(const struct sprof42_profile *profile, bool gcov) {
     struct sprof42_view view = sprof42_profile_view(profile);
     const struct sprof42_instance *previous = NULL;
-    bool split = view.section_count == 8;
+    bool split = oracle_is_split(profile);
     for (size_t i = 0; i < view.function_count; i++) {
         const struct sprof42_instance *top = &view.instances[view.functions[i].instance];
         for (uint32_t b = 0; b < top->extent; b++)

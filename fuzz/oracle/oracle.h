@@ -49,6 +49,7 @@ struct watch {
     struct sprof42_options options;
     uint32_t classes; /* BIT(class) of each finding */
     bool unrepairable, padded, saturated, checksum_conflict;
+    bool excused;      /* it has a suspicious spelling, which --strict passes and convert undoes */
     uint64_t findings; /* a digest of them all */
     uint64_t rules;    /* a digest of their rules alone */
     uint64_t last_offset;
@@ -82,6 +83,8 @@ void meaning_add(struct meaning *meaning, const struct sprof42_profile *profile,
 struct meaning meaning_of(const struct sprof42_profile *profile, uint32_t kept);
 /* Frees both. */
 bool meaning_same(struct meaning a, struct meaning b);
+/* Whether it was decoded from a file with as many sections as the split layout has. */
+bool oracle_is_split(const struct sprof42_profile *profile);
 void require_canonical_order(const struct sprof42_profile *profile, bool gcov);
 
 /* ---- Formats ---- */
@@ -92,6 +95,18 @@ void require_canonical_order(const struct sprof42_profile *profile, bool gcov);
 enum sprof42_format oracle_family(const uint8_t *data, size_t size);
 enum sprof42_format oracle_family_of(enum sprof42_format format);
 const struct sprof42_consumer *oracle_consumer(uint64_t choice);
+
+/* ---- Spelling ---- */
+
+struct likeness {
+    const char *difference; /* the first field that differs, or NULL */
+    bool loose;             /* some order that is not free may have been overlooked too */
+};
+
+/* Compares two conforming files of one format, leaving aside the choices that section 10 of SPEC.md
+ * calls free. */
+struct likeness spelling_compare(const struct sprof42_info *info, const uint8_t *a, size_t a_size,
+                                const uint8_t *b, size_t b_size);
 
 /* ---- Reading ---- */
 

@@ -85,6 +85,15 @@ bool oracle_printable(const char *text) {
     return owed == 0;
 }
 
+static bool is_excused(const struct sprof42_rule *rule) {
+    static const char *const ids[] = {"NAME-UNUSED", "TEXT-INDENT", "TEXT-FINAL-NEWLINE",
+                                      "PROBE-INLINEE-ONLY"};
+    for (size_t i = 0; i < COUNT_OF(ids); i++)
+        if (strcmp(rule->id, ids[i]) == 0)
+            return true;
+    return false;
+}
+
 static void on_finding(void *context, const struct sprof42_finding *finding) {
     struct watch *watch = context;
     const struct sprof42_rule *rule = finding->rule;
@@ -99,6 +108,8 @@ static void on_finding(void *context, const struct sprof42_finding *finding) {
     watch->unrepairable |= rule->rule_class == SPROF42_CLASS_INVALID && !rule->repairable;
     if (rule->rule_class == SPROF42_CLASS_NONCANONICAL)
         watch->padded |= strcmp(rule->id, "NUM-PADDED") == 0;
+    if (rule->rule_class == SPROF42_CLASS_SUSPICIOUS)
+        watch->excused |= is_excused(rule);
     if (rule->rule_class == SPROF42_CLASS_LOSS) {
         watch->saturated |= strcmp(rule->id, "LOSS-SATURATED") == 0;
         watch->checksum_conflict |= strcmp(rule->id, "LOSS-CHECKSUM") == 0;

@@ -61,6 +61,7 @@ static struct sprof42_profile *read_back(struct output output, struct target tar
     REQUIRE(!consumer || sprof42_consumer_reads(consumer, &info));
     if (canonical) {
         REQUIRE(!(watch.classes & NOT_STRICT));
+        REQUIRE(!watch.excused);
         require_canonical_order(profile, oracle_family_of(target.format) == SPROF42_GCOV2);
     }
     return profile;
@@ -132,9 +133,7 @@ enum sprof42_status oracle_convert(struct sprof42_profile *profile, struct targe
     REQUIRE(lossy || !(watch->classes & BIT(SPROF42_CLASS_LOSS)));
     REQUIRE(!before.saturated || watch->saturated || watch->checksum_conflict);
 
-    /* Hashes that become decimal names keep LLVM's numeric order. */
-    bool canonical = !watch->options.consumer && !(target.flags & SPROF42_ENCODE_PRESERVE) &&
-                     (extensible || !(flags & SPROF42_HASHED));
+    bool canonical = !watch->options.consumer && !(target.flags & SPROF42_ENCODE_PRESERVE);
     struct sprof42_profile *decoded = read_back(output, target, watch->options.consumer, canonical);
     bool same = meaning_same(before, meaning_of(decoded, kept));
     REQUIRE(same || watch->checksum_conflict);
@@ -161,33 +160,34 @@ static enum sprof42_status try_target(const struct reading *reading, struct targ
     return status;
 }
 
-/* Whether the file leaves the writer no choice that the rules permit: hashed names, metadata,
- * vtable lines, the split layout and GCC's working set all do. */
-static bool has_one_spelling(const struct reading *reading, const struct sprof42_profile *profile) {
-    uint32_t choices = SPROF42_HASHED | SPROF42_CONTEXTS | SPROF42_PREINLINED | METADATA;
-    if (reading->watch.classes & ~BIT(SPROF42_CLASS_INFORMATIVE))
-        return false;
-    if (reading->info.format == SPROF42_TEXT)
-        return !(reading->info.features & SPROF42_VTABLES) &&
-               !memchr(reading->data, '!', reading->size);
-    struct sprof42_view view = sprof42_profile_view(profile);
-    for (size_t i = 0; i < view.section_count; i++)
-        if (view.sections[i].flags & UINT32_MAX)
-            return false;
-    return oracle_family_of(reading->info.format) != SPROF42_GCOV2 &&
-           !(reading->info.features & choices);
-}
-
-static void try_own_bytes(const struct reading *reading, uint32_t flags) {
-    struct target own = {flags ? "preserve" : "canonical input", reading->info.format, flags};
+static void try_preserving(const struct reading *reading) {
+    if (reading->info.format == SPROF42_TEXT || reading->inflated || reading->watch.padded)
+        return;
+    struct target own = {"preserve", reading->info.format, SPROF42_ENCODE_PRESERVE};
     struct sprof42_profile *profile = oracle_decode(reading, SPROF42_EXACT);
     oracle_step(own.name);
-    if (flags ? own.format != SPROF42_TEXT && !reading->inflated && !reading->watch.padded
-              : has_one_spelling(reading, profile)) {
-        struct output output = rewrite(profile, own);
-        REQUIRE(holds(output, reading->data, reading->size));
-        release(output);
-    }
+    struct output output = rewrite(profile, own);
+    REQUIRE(holds(output, reading->data, reading->size));
+    release(output);
+    sprof42_profile_free(profile);
+}
+
+/* A conforming file passes --strict exactly when converting it to its own format gives it back. */
+static void try_giving_back(const struct reading *reading) {
+    struct target own = {"give back", reading->info.format, 0};
+    struct sprof42_profile *profile = oracle_decode(reading, SPROF42_EXACT);
+    if (oracle_is_split(profile) && !(reading->info.features & SPROF42_CONTEXTS))
+        own.flags = SPROF42_ENCODE_SPLIT;
+    oracle_step(own.name);
+    struct output output = rewrite(profile, own);
+    struct likeness likeness =
+        spelling_compare(&reading->info, reading->data, reading->size, output.data, output.size);
+    bool passes_strict = !(reading->watch.classes & NOT_STRICT);
+    bool given_back = !likeness.difference;
+    oracle_step(given_back ? own.name : likeness.difference);
+    REQUIRE(!passes_strict || given_back || reading->watch.excused);
+    REQUIRE(!given_back || passes_strict || likeness.loose);
+    release(output);
     sprof42_profile_free(profile);
 }
 
@@ -196,7 +196,7 @@ void oracle_conversions(const struct reading *reading) {
         FOR_CONSUMER = COUNT_OF(targets),
         IN_ORDER,
         PRESERVED,
-        CANONICAL,
+        GIVEN_BACK,
         TRIALS,
     };
     uint64_t hash = oracle_hash(1, reading->data, reading->size);
@@ -220,7 +220,7 @@ void oracle_conversions(const struct reading *reading) {
     if (!conforms || !sprof42_format_facts(reading->info.format)->writable)
         return;
     if (oracle_chosen(hash, PRESERVED, TRIALS))
-        try_own_bytes(reading, SPROF42_ENCODE_PRESERVE);
-    if (oracle_chosen(hash, CANONICAL, TRIALS))
-        try_own_bytes(reading, 0);
+        try_preserving(reading);
+    if (oracle_chosen(hash, GIVEN_BACK, TRIALS))
+        try_giving_back(reading);
 }
