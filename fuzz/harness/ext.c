@@ -1,4 +1,4 @@
-/* Extensible binary files: ext103. */
+/* Extensible binary files: ext103 and ext104. */
 #include "oracle/oracle.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -64,7 +64,9 @@ static uint8_t *lay_out(const uint8_t *data, size_t size, size_t count, bool com
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (size < TABLE_AT || oracle_family(data, size) != SPROF42_EXT103 || data[COUNT_AT - 1] != 103)
+    if (size < TABLE_AT || oracle_family(data, size) != SPROF42_EXT103)
+        return 0;
+    if (data[COUNT_AT - 1] != 103 && data[COUNT_AT - 1] != 104)
         return 0;
     uint64_t count = oracle_little_endian(data + COUNT_AT, 8);
     if (count > MAX_SECTIONS || TABLE_AT + count * ENTRY > size)

@@ -43,7 +43,7 @@ static void try_diff(struct sprof42_profile *const pair[2], bool conforms, uint6
     uint64_t count = differences(pair[0], pair[1], 0);
     REQUIRE(!conforms || same || count > 0);
     REQUIRE(!conforms || !same || unlike & flags || count == 0);
-    uint32_t ignore = (uint32_t)hash & (2 * SPROF42_WIDE_DISCRIMINATORS - 1);
+    uint32_t ignore = (uint32_t)hash & (2 * SPROF42_TIMESTAMPS - 1);
     REQUIRE(differences(pair[0], pair[1], ignore) == differences(pair[1], pair[0], ignore));
     REQUIRE(differences(pair[0], pair[0], ignore) == 0);
 }

@@ -1,4 +1,4 @@
-/* Raw binary files: raw101, raw102 and raw103. */
+/* Raw binary files: raw101 to raw104. */
 #include "oracle/oracle.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -20,6 +20,8 @@ enum kind {
     RECORD,
     SITE,
     SYMBOL,
+    SOURCE_FILE,
+    TIMESTAMP,
 };
 
 struct walk {
@@ -29,7 +31,7 @@ struct walk {
     uint64_t weight;
 };
 
-static void state(struct walk *walk, uint64_t key, uint64_t value, bool adds) {
+static void state(struct walk *walk, uint64_t key, uint64_t value, enum combination combination) {
     struct meaning *meaning = walk->meaning;
     if (meaning->count == meaning->capacity) {
         meaning->capacity = 2 * meaning->capacity + 64;
@@ -37,14 +39,15 @@ static void state(struct walk *walk, uint64_t key, uint64_t value, bool adds) {
         REQUIRE(grown);
         meaning->facts = grown;
     }
-    if (adds && __builtin_mul_overflow(value, walk->weight, &value)) {
+    if (combination == COMBINE_ADD && __builtin_mul_overflow(value, walk->weight, &value)) {
         value = UINT64_MAX;
         meaning->saturated = true;
     }
-    meaning->facts[meaning->count++] = (struct fact){key, value, adds};
+    meaning->facts[meaning->count++] = (struct fact){key, value, combination, meaning->stated++};
 }
 
-static uint64_t named(const struct walk *walk, uint64_t path, uint32_t index) {
+/* Extends a path by a name, which is thereby in use and so states its file. */
+static uint64_t named(struct walk *walk, uint64_t path, uint32_t index) {
     REQUIRE(index < walk->view.name_count);
     struct sprof42_name name = sprof42_profile_name(walk->profile, index);
     char decimal[24];
@@ -52,7 +55,12 @@ static uint64_t named(const struct walk *walk, uint64_t path, uint32_t index) {
         snprintf(decimal, sizeof decimal, "%" PRIu64, name.md5);
         name = sprof42_name_of(decimal);
     }
-    return oracle_mix(path, sprof42_name_md5(name));
+    uint64_t md5 = sprof42_name_md5(name);
+    struct sprof42_name file = sprof42_profile_file(walk->profile, index);
+    if (file.text && walk->meaning->kept & SPROF42_FILES)
+        state(walk, oracle_mix(oracle_mix(0, SOURCE_FILE), md5),
+              oracle_hash(0, file.text, file.size), COMBINE_FIRST);
+    return oracle_mix(path, md5);
 }
 
 static uint64_t rank(struct sprof42_location location) {
@@ -68,22 +76,22 @@ static uint64_t located(const struct walk *walk, uint64_t path, struct sprof42_l
 
 static void state_body(struct walk *walk, uint64_t path, const struct sprof42_instance *body) {
     uint32_t kept = walk->meaning->kept;
-    state(walk, oracle_mix(path, BODY), 0, true);
+    state(walk, oracle_mix(path, BODY), 0, COMBINE_ADD);
     if (kept & SPROF42_TOTALS)
-        state(walk, oracle_mix(path, TOTAL), body->total, true);
+        state(walk, oracle_mix(path, TOTAL), body->total, COMBINE_ADD);
     if (kept & walk->view.features & SPROF42_PROBES && body->checksum)
-        state(walk, oracle_mix(path, CHECKSUM), body->checksum, false);
+        state(walk, oracle_mix(path, CHECKSUM), body->checksum, COMBINE_FIRST);
     if (kept & SPROF42_ATTRIBUTES && body->attributes)
-        state(walk, oracle_mix(path, ATTRIBUTES), body->attributes, false);
+        state(walk, oracle_mix(path, ATTRIBUTES), body->attributes, COMBINE_FIRST);
     uint32_t count = body->record_count + (kept & SPROF42_VTABLES ? body->vtable_count : 0);
     for (uint32_t i = 0; i < count; i++) {
         const struct sprof42_record *record = &walk->view.records[body->first_record + i];
         enum kind kind = i < body->record_count ? RECORD : SITE;
         uint64_t key = located(walk, oracle_mix(path, kind), record->location);
-        state(walk, key, record->count, true);
+        state(walk, key, record->count, COMBINE_ADD);
         for (uint32_t t = 0; t < record->target_count; t++) {
             const struct sprof42_target *target = &walk->view.targets[record->first_target + t];
-            state(walk, named(walk, key, target->name), target->count, true);
+            state(walk, named(walk, key, target->name), target->count, COMBINE_ADD);
         }
     }
 }
@@ -101,7 +109,11 @@ static void state_function(struct walk *walk, const struct sprof42_function *fun
             paths[0] = located(walk, named(walk, paths[0], frames[i].name), frames[i].location);
     }
     paths[0] = named(walk, paths[0], top->name);
-    state(walk, oracle_mix(paths[0], HEAD), function->head, true);
+    state(walk, oracle_mix(paths[0], HEAD), function->head, COMBINE_ADD);
+    uint64_t timestamp =
+        sprof42_profile_timestamp(walk->profile, (size_t)(function - walk->view.functions));
+    if (timestamp && walk->meaning->kept & SPROF42_TIMESTAMPS)
+        state(walk, oracle_mix(paths[0], TIMESTAMP), timestamp, COMBINE_LEAST);
     REQUIRE(top->depth == 0 && top->extent > 0);
     state_body(walk, paths[0], top);
     for (const struct sprof42_instance *body = top + 1; body < top + top->extent; body++) {
@@ -114,8 +126,10 @@ static void state_function(struct walk *walk, const struct sprof42_function *fun
 }
 
 static int by_key(const void *a, const void *b) {
-    uint64_t left = ((const struct fact *)a)->key, right = ((const struct fact *)b)->key;
-    return (left > right) - (left < right);
+    const struct fact *left = a, *right = b;
+    if (left->key != right->key)
+        return left->key < right->key ? -1 : 1;
+    return (left->serial > right->serial) - (left->serial < right->serial);
 }
 
 void meaning_add(struct meaning *meaning, const struct sprof42_profile *profile, uint64_t weight) {
@@ -124,7 +138,7 @@ void meaning_add(struct meaning *meaning, const struct sprof42_profile *profile,
         state_function(&walk, &walk.view.functions[i]);
     for (size_t i = 0; i < walk.view.symbol_count && meaning->kept & SPROF42_SYMBOLS; i++)
         state(&walk, oracle_mix(SYMBOL, sprof42_name_md5(sprof42_profile_symbol(profile, i))), 0,
-              true);
+              COMBINE_ADD);
     if (meaning->count == 0)
         return;
 
@@ -133,7 +147,9 @@ void meaning_add(struct meaning *meaning, const struct sprof42_profile *profile,
     for (const struct fact *fact = last + 1; fact < meaning->facts + meaning->count; fact++) {
         if (fact->key != last->key) {
             *++last = *fact;
-        } else if (fact->adds) {
+        } else if (fact->combination == COMBINE_LEAST) {
+            last->value = fact->value < last->value ? fact->value : last->value;
+        } else if (fact->combination == COMBINE_ADD) {
             meaning->saturated |= last->value + fact->value < fact->value;
             last->value = oracle_add(last->value, fact->value);
         }

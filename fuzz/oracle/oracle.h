@@ -49,6 +49,7 @@ struct watch {
     struct sprof42_options options;
     uint32_t classes; /* BIT(class) of each finding */
     bool unrepairable, padded, saturated, checksum_conflict;
+    bool adapted;      /* the encoder changed the profile to suit a consumer */
     bool excused;      /* it has a suspicious spelling, which --strict passes and convert undoes */
     uint64_t findings; /* a digest of them all */
     uint64_t rules;    /* a digest of their rules alone */
@@ -65,15 +66,23 @@ bool oracle_printable(const char *text);
 
 /* ---- Meaning ---- */
 
+/* What becomes of two facts with one key. */
+enum combination {
+    COMBINE_ADD,
+    COMBINE_FIRST,
+    COMBINE_LEAST,
+};
+
 struct fact {
     uint64_t key, value;
-    bool adds; /* a count, as opposed to a checksum or attributes */
+    enum combination combination;
+    size_t serial;
 };
 
 /* A profile as a sorted set of facts, made without the codec's normalizer or diff. */
 struct meaning {
     struct fact *facts;
-    size_t count, capacity;
+    size_t count, capacity, stated;
     uint32_t kept;
     bool saturated;
 };
@@ -106,7 +115,7 @@ struct likeness {
 /* Compares two conforming files of one format, leaving aside the choices that section 10 of SPEC.md
  * calls free. */
 struct likeness spelling_compare(const struct sprof42_info *info, const uint8_t *a, size_t a_size,
-                                const uint8_t *b, size_t b_size);
+                                 const uint8_t *b, size_t b_size);
 
 /* ---- Reading ---- */
 

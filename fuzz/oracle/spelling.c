@@ -13,6 +13,7 @@ enum {
 };
 
 #define COMPRESSED_FLAG ((uint64_t)1)
+#define HASH_FLAGS ((uint64_t)3 << 32) /* MD5 and fixed-length */
 #define UNIQ_FLAG ((uint64_t)1 << 34)
 #define VTABLES_FLAG ((uint64_t)1 << 37)
 
@@ -28,6 +29,7 @@ struct tokens {
 
 struct spelling {
     uint32_t features;
+    bool has_names;
     bool loose;
     struct tokens ordered, unordered;
     struct sprof42_section sections[MAX_SECTIONS];
@@ -148,7 +150,8 @@ static uint64_t place_of(const struct spelling *spelling, uint64_t offset) {
     for (size_t i = 0; i < spelling->section_count; i++) {
         struct sprof42_section other = spelling->sections[i];
         before += other.size && other.offset < offset;
-        on_boundary |= other.size && (offset == other.offset || offset == other.offset + other.size);
+        on_boundary |=
+            other.size && (offset == other.offset || offset == other.offset + other.size);
     }
     return on_boundary ? before : UINT64_MAX;
 }
@@ -157,8 +160,9 @@ static void spell_table(struct spelling *spelling) {
     for (size_t i = 0; i < spelling->section_count; i++) {
         struct sprof42_section section = spelling->sections[i];
         uint64_t free_flags = COMPRESSED_FLAG;
-        if (section.type == NAME_SECTION && spelling->features & SPROF42_HASHED)
-            free_flags |= UNIQ_FLAG;
+        /* Without a name, no profile remembers that its names were hashed. */
+        if (section.type == NAME_SECTION && (section.flags & HASH_FLAGS) == HASH_FLAGS)
+            free_flags |= spelling->has_names ? UNIQ_FLAG : UNIQ_FLAG | HASH_FLAGS;
         if (section.type == SUMMARY_SECTION && !(spelling->features & SPROF42_VTABLES))
             free_flags |= VTABLES_FLAG;
         add(&spelling->ordered, "section_flags", section.flags & ~free_flags);
@@ -197,8 +201,9 @@ static const char *first_difference(struct tokens a, struct tokens b) {
 }
 
 struct likeness spelling_compare(const struct sprof42_info *info, const uint8_t *a, size_t a_size,
-                                const uint8_t *b, size_t b_size) {
-    struct spelling first = {.features = info->features}, second = first;
+                                 const uint8_t *b, size_t b_size) {
+    struct spelling first = {.features = info->features, .has_names = info->names > 0};
+    struct spelling second = first;
     void (*spell)(struct spelling *, const uint8_t *, size_t) =
         info->format == SPROF42_TEXT ? spell_text : spell_binary;
     spell(&first, a, a_size);

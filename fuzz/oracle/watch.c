@@ -108,8 +108,10 @@ static void on_finding(void *context, const struct sprof42_finding *finding) {
     watch->unrepairable |= rule->rule_class == SPROF42_CLASS_INVALID && !rule->repairable;
     if (rule->rule_class == SPROF42_CLASS_NONCANONICAL)
         watch->padded |= strcmp(rule->id, "NUM-PADDED") == 0;
-    if (rule->rule_class == SPROF42_CLASS_SUSPICIOUS)
+    if (rule->rule_class == SPROF42_CLASS_SUSPICIOUS) {
         watch->excused |= is_excused(rule);
+        watch->adapted |= strcmp(rule->id, "PORT-ADAPTED") == 0;
+    }
     if (rule->rule_class == SPROF42_CLASS_LOSS) {
         watch->saturated |= strcmp(rule->id, "LOSS-SATURATED") == 0;
         watch->checksum_conflict |= strcmp(rule->id, "LOSS-CHECKSUM") == 0;

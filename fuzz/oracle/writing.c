@@ -13,7 +13,10 @@ static const struct target targets[] = {
     {"to text", SPROF42_TEXT, 0},
     {"to raw102", SPROF42_RAW102, 0},
     {"to raw103", SPROF42_RAW103, 0},
+    {"to gcov1", SPROF42_GCOV1, 0},
     {"to gcov2", SPROF42_GCOV2, 0},
+    {"to gcov3", SPROF42_GCOV3, 0},
+    {"to ext104", SPROF42_EXT104, 0},
     {"to ext103", SPROF42_EXT103, 0},
     {"to ext103 --md5", SPROF42_EXT103, SPROF42_ENCODE_MD5},
     {"to ext103 --split", SPROF42_EXT103, SPROF42_ENCODE_SPLIT},
@@ -136,7 +139,9 @@ enum sprof42_status oracle_convert(struct sprof42_profile *profile, struct targe
     bool canonical = !watch->options.consumer && !(target.flags & SPROF42_ENCODE_PRESERVE);
     struct sprof42_profile *decoded = read_back(output, target, watch->options.consumer, canonical);
     bool same = meaning_same(before, meaning_of(decoded, kept));
-    REQUIRE(same || watch->checksum_conflict);
+    REQUIRE(same || watch->checksum_conflict || watch->adapted);
+    REQUIRE(!watch->adapted ||
+            (watch->options.consumer && !(target.flags & SPROF42_ENCODE_PRESERVE)));
     REQUIRE(lossy || !((flags ^ sprof42_profile_view(decoded).features) & FLAGS & trusted));
     if (canonical)
         require_fixed_point(decoded, target, output, from_real_names);

@@ -9,6 +9,8 @@ sys.path.insert(0, str(support.ROOT / "fuzz"))
 from fuzzlib import project  # noqa: E402
 
 HARNESSES = "".join(path.read_text() for path in (project.FUZZ / "harness").rglob("*.c"))
+HEADER = (support.ROOT / "codec" / "include" / "sprof42.h").read_text()
+FORMATS = re.findall(r"sprof42_(\w+),", re.search(r"enum sprof42_format \{.*?\}", HEADER, re.DOTALL)[0].lower())[1:]
 
 
 class HarnessTest(support.Case):
@@ -19,16 +21,21 @@ class HarnessTest(support.Case):
         self.assertEqual({name for name in parsers if f"{name}(" not in HARNESSES}, set())
 
     def test_every_format_has_a_harness_whose_corpus_holds_such_a_file(self):
-        header = (support.ROOT / "codec" / "include" / "sprof42.h").read_text()
-        formats = re.findall(r"SPROF42_(\w+),", re.search(r"enum sprof42_format \{.*?\}", header, re.DOTALL)[0])
-        self.assertEqual(formats[0], "FORMAT_UNKNOWN")
-        for name in map(str.lower, formats[1:]):
+        self.assertIn("gcov3", FORMATS)
+        for name in FORMATS:
             with self.subTest(name):
                 target = name.rstrip("0123456789")
                 self.assertIn(target, project.TARGETS)
                 self.assertIn("oracle_reader(", (project.FUZZ / "harness" / f"{target}.c").read_text())
                 done = support.sprof42("check", "--report", "json", *project.committed(target))
                 self.assertIn(name, {file["format"] for file in json.loads(done.stdout)["files"]})
+
+    def test_the_oracle_converts_to_every_format_that_is_written(self):
+        conversions = (project.FUZZ / "oracle" / "writing.c").read_text()
+        written = [name for name in FORMATS if support.sprof42("convert", "-", "--lossy", "--to", name,
+                                                               stdin=b"f:1:1\n 1: 1\n").returncode == 0]
+        self.assertIn("raw102", written)
+        self.assertEqual([name for name in written if f'"to {name}"' not in conversions], [])
 
     def test_every_target_has_a_corpus_and_every_stored_input_a_target(self):
         self.assertEqual(sorted(path.name for path in (project.FUZZ / "corpus").iterdir()), project.HARNESSES)
