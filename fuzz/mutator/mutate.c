@@ -7,6 +7,7 @@
 enum {
     GROWTH = 320, /* by which a string may grow at once: past a harness's limit on names */
     MAX_REPEATED = 1 << 13, /* nodes that one repetition adds */
+    LARGE_TREE = 1 << 13,   /* nodes */
 };
 
 static bool is_field(const struct sprof42_mutator *m, const struct node *node) {
@@ -27,17 +28,19 @@ static bool is_list(const struct sprof42_mutator *m, const struct node *node) {
 }
 
 /* Picks a kind of node first, so that the 48 numbers of a summary weigh no more than one flag.
- * Returns 0, the root, if no node fits. */
+ * In a large file it mostly picks any node, and so one in a body: the headers and tables are the
+ * same as in a small file, which runs faster. Returns 0, the root, if no node fits. */
 static size_t choose(struct sprof42_mutator *m,
                      bool (*fits)(const struct sprof42_mutator *, const struct node *)) {
     uint64_t salt = pick(m, UINT64_MAX), best = 0, equals = 0;
+    bool by_kind = m->count < LARGE_TREE || pick(m, 3) == 0;
     size_t chosen = 0;
     for (size_t i = 1; i < m->count; i++) {
         const struct node *node = &m->nodes[i];
         if (!fits(m, node))
             continue;
-        uint64_t lot =
-            scramble(salt + (fits == is_field ? node->is.role : (unsigned)node->is.item));
+        unsigned kind = fits == is_field ? node->is.role : (unsigned)node->is.item;
+        uint64_t lot = by_kind ? scramble(salt + kind) : 0;
         if (lot < best)
             continue;
         equals = lot > best ? 1 : equals + 1;

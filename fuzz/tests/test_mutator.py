@@ -31,8 +31,10 @@ class MutatorTest(support.Case):
             self.assertEqual(self.mutator.repair(data), data)
 
     def test_repair_mends_summaries_and_offsets(self):
-        files = project.seeds("detect", lambda vector: vector["class"] == "invalid" and vector["rule"] in
-                              ["SUMMARY-MISMATCH", "SUMMARY-EXCESS", "OFFSETS-WRONG"])
+        rules = {"SUMMARY-MISMATCH", "SUMMARY-EXCESS", "OFFSETS-WRONG"}
+        files = project.seeds("detect", lambda vector: vector["rule"] in rules)
+        files = [data for data, report in zip(files, self.reports(files))
+                 if {finding["rule"] for finding in report["findings"] if finding["severity"] == "error"} <= rules]
         self.assertGreater(len(files), 10)
         for report in self.reports([self.mutator.repair(data) for data in files]):
             self.assertEqual(report["verdict"], "conforms", report)
