@@ -14,7 +14,9 @@ concurrency: fuzz
 jobs:
   campaign:
     runs-on: ubuntu-latest
-    container: debian:12
+    container:
+      image: debian:12
+      options: --hostname nightly # AFL++ resumes the queue that it left under this name
     timeout-minutes: 180
     steps:
       - uses: actions/checkout@v4
@@ -27,11 +29,14 @@ jobs:
           key: fuzz-corpus-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: fuzz-corpus-
 
-      - run: fuzz/campaign --time 600
+      - run: fuzz/campaign --time 400
       - if: ${{ !cancelled() }}
-        run: |
-          fuzz/campaign --report
-          fuzz/campaign --prune
+        run: fuzz/campaign --coverage build/campaign/page
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: report
+          path: build/campaign/page
 
       - if: ${{ !cancelled() }}
         uses: actions/cache/save@v4

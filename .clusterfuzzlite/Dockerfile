@@ -1,0 +1,5 @@
+FROM gcr.io/oss-fuzz-base/base-builder:v1
+COPY . $SRC/sprof42
+WORKDIR $SRC/sprof42
+RUN ci/install build static
+COPY .clusterfuzzlite/build.sh $SRC/

@@ -1,0 +1,2 @@
+#!/bin/bash
+exec "$SRC/sprof42/fuzz/oss-fuzz-build"
