@@ -17,7 +17,16 @@ foreach(engine libfuzzer afl)
   set_target_properties(sprof42_mutator_${engine} PROPERTIES OUTPUT_NAME sprof42-mutator-${engine})
 endforeach()
 install(TARGETS sprof42_mutator_libfuzzer sprof42_mutator_afl DESTINATION ${CMAKE_INSTALL_LIBDIR}/sprof42)
-install(DIRECTORY corpus dictionaries regressions DESTINATION ${CMAKE_INSTALL_DATADIR}/sprof42/fuzz)
+
+# The installed `differential` finds the command and the mutator by relative paths, wherever it is unpacked.
+set(kit ${CMAKE_INSTALL_DATADIR}/sprof42/fuzz)
+file(RELATIVE_PATH kit_to_bin ${CMAKE_INSTALL_FULL_DATADIR}/sprof42/fuzz ${CMAKE_INSTALL_FULL_BINDIR})
+file(RELATIVE_PATH kit_to_lib ${CMAKE_INSTALL_FULL_DATADIR}/sprof42/fuzz ${CMAKE_INSTALL_FULL_LIBDIR})
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/installed.txt
+     "${kit_to_bin}/sprof42\n${kit_to_lib}/sprof42/libsprof42-mutator-afl.so\n")
+install(DIRECTORY corpus dictionaries regressions fuzzlib DESTINATION ${kit} PATTERN __pycache__ EXCLUDE)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/installed.txt DESTINATION ${kit})
+install(PROGRAMS differential DESTINATION ${kit})
 
 add_library(sprof42_oracle STATIC EXCLUDE_FROM_ALL oracle/file.c oracle/formats.c oracle/meaning.c
             oracle/reading.c oracle/spelling.c oracle/watch.c oracle/writing.c)
@@ -103,4 +112,9 @@ target_link_libraries(fuzz_detect PRIVATE sprof42_listing)
 if(SPROF42_TESTS)
   sprof42_python_test(fuzz-harnesses tests/test_harnesses.py)
   sprof42_python_test(fuzz-mutator tests/test_mutator.py peer)
+  sprof42_python_test(fuzz-planter tests/test_planter.py peer)
+  sprof42_python_test(fuzz-records tests/test_records.py peer)
+  sprof42_python_test(fuzz-campaign tests/test_campaign.py peer slow)
+  sprof42_python_test(fuzz-large-seeds tests/test_large_seeds.py peer slow)
+  sprof42_python_test(fuzz-differential tests/test_differential.py peer slow)
 endif()

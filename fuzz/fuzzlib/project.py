@@ -23,7 +23,7 @@ READERS = ["compact", "ext", "gcov", "raw", "text"]
 LEAN = [f"lean_{reader}" for reader in READERS]
 TARGETS = HARNESSES + LEAN
 OPTIONAL_TARGETS = ["llvm"]
-WITH_LIBELF = [name for name in HARNESSES if "<libelf.h>" in (FUZZ / "harness" / f"{name}.c").read_text()]
+WITH_LIBELF = ["program"]
 # The families of the vectors that seed a target, where that is not the target's own name.
 VECTOR_PREFIXES = {"inflated": "ext", "reference": "raw102", "detect": "", "merge": "", "llvm": ""}
 

@@ -1,4 +1,5 @@
 """One target of a campaign: its corpus, its findings, and the work that is done on them."""
+import math
 import tempfile
 import threading
 from dataclasses import dataclass, field
@@ -119,13 +120,14 @@ class Target:
     def fuzz(self, engine: str, seconds: int, stop: threading.Event) -> None:
         """Spends all of that time, whatever fails."""
         settings, code, past_failures = self.settings, self.builder.code, False
-        while seconds > 0 and not stop.is_set():
+        left = float(seconds)
+        while left > 0.5 and not stop.is_set():
             with slots.first_free(self.folder, engine) as slot:
                 run = RUNS[engine](self.builder, self.name, self.inputs, slot, settings.max_length, settings.seed,
                                    settings.flags.get(engine, []), past_failures=past_failures)
                 self.active.append(run)
                 try:
-                    run.fuzz(seconds, stop)
+                    run.fuzz(math.ceil(left), stop)
                 finally:
                     self.active.remove(run)
                 turn = Turn(run.started + run.wall, self.name, self.builder.sanitizer, code.digest, code.revision,
@@ -135,5 +137,5 @@ class Target:
                 self.turns.append(turn)
                 settings.say(progress(run))
                 self.triage(run.artifacts)
-            seconds -= max(1, round(run.wall))
+            left -= run.wall
             past_failures = True
