@@ -7,7 +7,7 @@
 #ifndef RUNNER_COMPAT_APPROVALS_H
 #define RUNNER_COMPAT_APPROVALS_H
 
-#include "runner/compat/causes.h"
+#include "support/lines.h"
 
 struct approvals {
     char *text;
@@ -26,10 +26,5 @@ bool approvals_resemble(const struct approvals *approvals, const char *line);
 /* These two return an exit status. A file that is about to be added to need not exist. */
 int approvals_load(const char *path, bool may_be_absent, struct approvals *approvals);
 int approvals_add(const char *path, const char *line);
-
-/* The line that would approve the failures, for free(). NULL if there are none, or if one is no
- * finding about the change: an input that was not judged, or that the record lacks. */
-char *approval_of(const struct run *run, const struct verdict *verdicts,
-                  const struct groups *groups);
 
 #endif

@@ -4,8 +4,13 @@
 #include "runner/process/pool.h"
 #include "runner/report/details.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    MOST_CAUSES = 8 /* that an approval names */
+};
 
 struct cause {
     enum aspect aspect;
@@ -104,4 +109,32 @@ bool group_covers(const struct group *group, const struct verdict *verdict) {
             strcmp(group->verdict.faults[aspect].cause, verdict->faults[aspect].cause) != 0)
             return false;
     return true;
+}
+
+static void print_causes(FILE *stream, const struct groups *groups) {
+    size_t count = 0;
+    for (const struct group *group = groups->list; group < groups->list + groups->count; group++)
+        for (enum aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
+            if (group->aspects >> aspect & 1 && count++ < MOST_CAUSES)
+                fprintf(stream, "%s%s", count > 1 ? "; " : "", group->verdict.faults[aspect].cause);
+    if (count > MOST_CAUSES)
+        fprintf(stream, "; and %zu more", count - MOST_CAUSES);
+}
+
+char *approval_of(const struct run *run, const struct verdict *verdicts,
+                  const struct groups *groups) {
+    uint64_t digest = 0; /* a sum, so that the names of the user's files do not count */
+    FOR_SELECTED(run) {
+        const struct verdict *verdict = &verdicts[trial - run->trials];
+        if (verdict->broken >> ASPECT_UNJUDGED & 1 || trial->result.outcome == OUTCOME_UNRECORDED)
+            return NULL;
+        if (verdict->broken)
+            digest += verdict->fingerprint;
+    }
+    if (!groups->count)
+        return NULL;
+    struct text_buffer line;
+    print_causes(text_open(&line), groups);
+    fprintf(line.stream, " [%016" PRIx64 "]", digest);
+    return text_close(&line);
 }

@@ -30,5 +30,9 @@ void groups_collect(const struct run *run, const struct verdict *verdicts, bool 
 void groups_free(struct groups *groups);
 /* Whether the verdict has every cause of the group. */
 bool group_covers(const struct group *group, const struct verdict *verdict);
+/* The line that would approve the failures, for free(). NULL if there are none, or if one is no
+ * finding about the change: an input that was not judged, or that the record lacks. */
+char *approval_of(const struct run *run, const struct verdict *verdicts,
+                  const struct groups *groups);
 
 #endif
