@@ -86,9 +86,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         free(files[compress]);
     }
     oracle_step("plain against compressed");
-    REQUIRE(readings[0].info.verdict == readings[1].info.verdict);
-    REQUIRE(readings[0].watch.rules == readings[1].watch.rules);
-    REQUIRE(meaning_same(meanings[0], meanings[1]));
+    bool same = meaning_same(meanings[0], meanings[1]);
+    /* The framing can make a short input long, and so give it other limits. */
+    if ((readings[0].size <= ORACLE_SHORT_INPUT) == (readings[1].size <= ORACLE_SHORT_INPUT)) {
+        REQUIRE(readings[0].info.verdict == readings[1].info.verdict);
+        REQUIRE(readings[0].watch.rules == readings[1].watch.rules);
+        REQUIRE(same);
+    }
     REQUIRE(oracle_heap.live == 0);
     return 0;
 }

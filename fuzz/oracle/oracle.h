@@ -31,6 +31,7 @@ bool oracle_chosen(uint64_t input_hash, size_t index, size_t count);
 
 /* Limits so low that a short input can exceed them. */
 enum {
+    ORACLE_SHORT_INPUT = 4096, /* the longest that a campaign makes by default */
     ORACLE_MAX_INPUT = 1 << 16,
     ORACLE_MAX_DEPTH = 24,
     ORACLE_MAX_NAME = 300,

@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    SHORT_INPUT = 4096, /* the longest that a campaign makes by default */
-};
-
 struct heap oracle_heap;
 static const char *current_step = "start";
 static const char *last_rule = "none";
@@ -142,10 +138,10 @@ void watch_start(struct watch *watch, enum sprof42_tolerance tolerance) {
 
 void watch_reading(struct watch *watch, enum sprof42_tolerance tolerance, size_t size) {
     watch_start(watch, tolerance);
-    if (size <= SHORT_INPUT)
+    if (size <= ORACLE_SHORT_INPUT)
         return;
     watch_unlimited(watch);
-    watch->options.max_inflated = ORACLE_MAX_INPUT / SHORT_INPUT * (uint64_t)size;
+    watch->options.max_inflated = ORACLE_MAX_INPUT / ORACLE_SHORT_INPUT * (uint64_t)size;
 }
 
 void watch_unlimited(struct watch *watch) {
