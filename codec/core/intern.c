@@ -5,7 +5,7 @@
 
 enum {
     FIRST_CHUNK = 1 << 10,
-    LARGEST_CHUNK_SHIFT = 10
+    LARGEST_CHUNK_SHIFT = 14 /* large enough for an allocator to give it huge pages */
 };
 
 uint32_t table_hash(const struct table *t, struct sprof42_name name) {
@@ -116,27 +116,6 @@ uint32_t table_find(struct memory *m, struct table *t, struct sprof42_name name)
 
 uint32_t table_peek(const struct table *t, struct sprof42_name name, uint32_t hash) {
     return t->slots.count > 0 ? table_probe(t, name, hash)->id_plus_1 - 1 : NONE;
-}
-
-void table_expect(const struct table *t, uint32_t hash, enum table_wait wait) {
-    if (t->slots.count == 0)
-        return;
-    const struct table_slot *slot = &t->slots.at[hash & (t->slots.count - 1)];
-    if (wait == WAIT_FOR_SLOT) {
-        __builtin_prefetch(slot);
-        return;
-    }
-    /* Most names are in their home slot or in the next. */
-    slot = &t->slots.at[(hash + (slot->hash != hash)) & (t->slots.count - 1)];
-    if (!slot->id_plus_1)
-        return;
-    const struct table_entry *entry = &t->entries.at[slot->id_plus_1 - 1];
-    if (wait == WAIT_FOR_ENTRY) {
-        __builtin_prefetch(entry);
-    } else if (!entry->hashed) {
-        __builtin_prefetch(entry->text);
-        __builtin_prefetch(entry->text + entry->size);
-    }
 }
 
 void table_replace(struct memory *m, struct table *t, uint32_t id, struct sprof42_name name) {

@@ -57,8 +57,35 @@ enum table_wait {
 };
 
 INTERNAL uint32_t table_hash(const struct table *t, struct sprof42_name name);
-INTERNAL void table_expect(const struct table *t, uint32_t hash, enum table_wait wait);
 /* Like table_find(), but it may miss a name that table_append() added. */
 INTERNAL uint32_t table_peek(const struct table *t, struct sprof42_name name, uint32_t hash);
+
+/* Starts to fetch the text of an entry that is no hash. This and the next must be inlined: GCC
+ * drops a call of a function that does nothing but prefetch. */
+HOT void table_expect_text(const struct table_entry *entry) {
+    __builtin_prefetch(entry->text);
+    __builtin_prefetch(entry->text + entry->size / 2);
+    __builtin_prefetch(entry->text + entry->size);
+}
+
+HOT void table_expect(const struct table *t, uint32_t hash, enum table_wait wait) {
+    if (t->slots.count == 0)
+        return;
+    const struct table_slot *slot = &t->slots.at[hash & (t->slots.count - 1)];
+    if (wait == WAIT_FOR_SLOT) {
+        __builtin_prefetch(slot);
+        return;
+    }
+    /* Most names are in their home slot or in the next. */
+    slot = &t->slots.at[(hash + (slot->hash != hash)) & (t->slots.count - 1)];
+    if (!slot->id_plus_1)
+        return;
+    const struct table_entry *entry = &t->entries.at[slot->id_plus_1 - 1];
+    if (wait == WAIT_FOR_ENTRY) {
+        __builtin_prefetch(entry);
+    } else if (!entry->hashed) {
+        table_expect_text(entry);
+    }
+}
 
 #endif

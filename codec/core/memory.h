@@ -40,6 +40,8 @@ typedef VECTOR(uint64_t) number_list;
 #define COVER(m, v, size)                                                                          \
     ((v).count >= (size) || (RESERVE(m, v, (size) - (v).count) &&                                  \
                              vector_zero((v).at + (v).count, &(v).count, size, sizeof *(v).at)))
+/* Starts to fetch an element that will soon be needed, if there is one. It changes no result. */
+#define EXPECT(v, index) ((index) < (v).count ? __builtin_prefetch(&(v).at[index]) : (void)0)
 #define LAST(v) ((v).at[(v).count - 1])
 #define RELEASE(m, v)                                                                              \
     (memory_free(m, (v).at, (v).capacity * sizeof *(v).at), (v).at = NULL,                         \

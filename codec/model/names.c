@@ -113,12 +113,45 @@ void symbols_sort(struct sprof42_profile *p) {
     RELEASE(m, ranks);
 }
 
-uint32_t context_intern(struct sprof42_profile *p, const struct sprof42_frame *frames,
-                        size_t count) {
+/* Gives the frames as the bytes that are interned. */
+static struct sprof42_name note_frames(struct sprof42_profile *p,
+                                       const struct sprof42_frame *frames, size_t count) {
     _Static_assert(sizeof *frames == 3 * sizeof(uint32_t), "frames are compared as bytes");
     struct sprof42_name bytes = {(const char *)frames, count * sizeof *frames, 0};
     p->memory.failed |= bytes.size > UINT32_MAX;
-    return table_intern(&p->memory, &p->contexts, bytes);
+    for (size_t i = 0; i < count; i++)
+        p->wide_frames |= frames[i].location.discriminator > MAX_NARROW_DISCRIMINATOR;
+    return bytes;
+}
+
+uint32_t context_intern(struct sprof42_profile *p, const struct sprof42_frame *frames,
+                        size_t count) {
+    return table_intern(&p->memory, &p->contexts, note_frames(p, frames, count));
+}
+
+static int frames_compare(const struct sprof42_profile *p, const struct sprof42_frame *x,
+                          size_t x_count, const struct sprof42_frame *y, size_t y_count) {
+    for (size_t i = 0; i < x_count && i < y_count; i++) {
+        int order = names_compare(p, x[i].name, y[i].name);
+        if (!order)
+            order = compare_numbers(location_key(x[i].location), location_key(y[i].location));
+        if (order)
+            return order;
+    }
+    return compare_numbers(x_count, y_count);
+}
+
+uint32_t context_intern_ascending(struct sprof42_profile *p, const struct sprof42_frame *frames,
+                                  size_t count) {
+    size_t known = p->contexts.entries.count, last_count;
+    const struct sprof42_frame *last = sprof42_profile_frames(p, (uint32_t)known - 1, &last_count);
+    /* The order of hashes is not final: a merge may give them their real names. */
+    if (p->sorted_contexts < known || p->names.hashed > 0 ||
+        frames_compare(p, last, last_count, frames, count) >= 0)
+        return context_intern(p, frames, count);
+    uint32_t id = table_append(&p->memory, &p->contexts, note_frames(p, frames, count));
+    p->sorted_contexts = p->contexts.entries.count;
+    return id;
 }
 
 const struct sprof42_frame *sprof42_profile_frames(const struct sprof42_profile *profile,
@@ -132,17 +165,12 @@ const struct sprof42_frame *sprof42_profile_frames(const struct sprof42_profile 
 }
 
 int contexts_compare(const struct sprof42_profile *p, uint32_t a, uint32_t b) {
+    if (a < p->sorted_contexts && b < p->sorted_contexts)
+        return compare_numbers(a, b);
     size_t a_count, b_count;
     const struct sprof42_frame *x = sprof42_profile_frames(p, a, &a_count);
     const struct sprof42_frame *y = sprof42_profile_frames(p, b, &b_count);
-    for (size_t i = 0; i < a_count && i < b_count; i++) {
-        int order = names_compare(p, x[i].name, y[i].name);
-        if (!order)
-            order = compare_numbers(location_key(x[i].location), location_key(y[i].location));
-        if (order)
-            return order;
-    }
-    return compare_numbers(a_count, b_count);
+    return frames_compare(p, x, a_count, y, b_count);
 }
 
 static bool context_level_key(const void *profile, uint32_t level, struct keyed *item) {
@@ -159,6 +187,12 @@ static bool context_level_key(const void *profile, uint32_t level, struct keyed 
 }
 
 void contexts_rank(struct sprof42_profile *p, id_list *ranks) {
-    if (!p->memory.failed)
-        sort_rank(&p->memory, p->contexts.entries.count, context_level_key, p, ranks);
+    size_t count = p->contexts.entries.count;
+    if (p->memory.failed)
+        return;
+    if (p->sorted_contexts < count)
+        sort_rank(&p->memory, count, context_level_key, p, ranks);
+    else if (COVER(&p->memory, *ranks, count))
+        for (uint32_t id = 0; id < count; id++)
+            ranks->at[id] = id;
 }

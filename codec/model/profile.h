@@ -66,8 +66,10 @@ struct sprof42_profile {
     struct memory memory;
     struct store store;
     struct table names;
-    struct table contexts; /* each an array of struct sprof42_frame */
-    id_list name_ranks;    /* positions in canonical order, for the names that were ranked */
+    struct table contexts;  /* each an array of struct sprof42_frame */
+    id_list name_ranks;     /* positions in canonical order, for the names that were ranked */
+    size_t sorted_contexts; /* the ids of the first so many are known to be in canonical order */
+    bool wide_frames;       /* some context has a discriminator above 65535 */
     struct table symbols;
     struct sources sources;
     uint32_t declared; /* features that a flag gives */
@@ -113,6 +115,9 @@ INTERNAL void symbols_sort(struct sprof42_profile *p);
 INTERNAL bool name_is_unique_linkage(struct sprof42_name name);
 INTERNAL uint32_t context_intern(struct sprof42_profile *p, const struct sprof42_frame *frames,
                                  size_t count);
+/* The same for the next entry of a table. While the entries ascend, none needs a look-up. */
+INTERNAL uint32_t context_intern_ascending(struct sprof42_profile *p,
+                                           const struct sprof42_frame *frames, size_t count);
 INTERNAL int contexts_compare(const struct sprof42_profile *p, uint32_t a, uint32_t b);
 /* Needs names_rank() first. */
 INTERNAL void contexts_rank(struct sprof42_profile *p, id_list *ranks);
@@ -124,7 +129,7 @@ INTERNAL void chain_describe(const void *chain, char out[CHAIN_CAPACITY]);
 INTERNAL void findings_follow(struct findings *f, const struct chain *chain);
 
 static inline bool name_is_hashed(const struct sprof42_profile *p, uint32_t name) {
-    return p->names.entries.at[name].hashed;
+    return p->names.hashed > 0 && p->names.entries.at[name].hashed;
 }
 
 /* What instance_features() gives, wide discriminators aside, once the sum is known. */

@@ -2,9 +2,19 @@
 #include "model/validate.h"
 
 enum name_look {
-    LOOKS_MANGLED = 1,
-    LOOKS_DEMANGLED
+    LOOKED_AT = 1,
+    LOOKS_DEMANGLED = 2,
+    LOOKS_LIKE_A_CONTEXT = 4
 };
+
+void validator_look_at(struct validator *v, uint32_t id) {
+    struct sprof42_profile *p = v->builder->profile;
+    struct sprof42_name name = table_get(&p->names, id);
+    if (COVER(&p->memory, v->looks, (size_t)id + 1))
+        v->looks.at[id] =
+            (uint8_t)(LOOKED_AT | (sprof42_name_looks_demangled(name) ? LOOKS_DEMANGLED : 0) |
+                      (has_prefix(name.text, name.size, "[") ? LOOKS_LIKE_A_CONTEXT : 0));
+}
 
 void validate_name(struct validator *v, uint32_t id, struct place place) {
     struct findings *f = v->builder->findings;
@@ -29,14 +39,12 @@ void validate_name(struct validator *v, uint32_t id, struct place place) {
 static void weigh_name(struct validator *v, const struct sprof42_instance *root,
                        struct place place) {
     struct sprof42_profile *p = v->builder->profile;
-    uint8_t *looks = &v->looks.at[root->name];
-    if (!*looks) {
-        struct sprof42_name name = table_get(&p->names, root->name);
-        *looks = sprof42_name_looks_demangled(name) ? LOOKS_DEMANGLED : LOOKS_MANGLED;
-        v->bracket_name |= has_prefix(name.text, name.size, "[");
-    }
+    if (!v->looks.at[root->name])
+        validator_look_at(v, root->name);
+    uint8_t looks = v->looks.at[root->name];
+    v->bracket_name |= (looks & LOOKS_LIKE_A_CONTEXT) != 0;
     v->all_totals += (double)root->total;
-    if (*looks == LOOKS_MANGLED)
+    if (!(looks & LOOKS_DEMANGLED))
         return;
     v->demangled_totals += (double)root->total;
     suspect(v->builder->findings, &v->suspicions.demangled, place,
@@ -94,6 +102,8 @@ static void validate_function_key(struct validator *v, struct place place) {
                has_context ? "a context among plain functions" : "a plain function among contexts");
     if (has_context)
         p->declared |= SPROF42_CONTEXTS;
+    if (!p->wide_frames)
+        return;
     size_t count;
     const struct sprof42_frame *frames = sprof42_profile_frames(p, b->function.context, &count);
     for (size_t i = 0; i < count; i++)

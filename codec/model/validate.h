@@ -32,7 +32,7 @@ struct validator {
 
     VECTOR(struct place) function_places;
     id_list seen[2]; /* by name and by context: the function that had it first, plus 1 */
-    byte_list looks; /* by name: enum name_look, or 0 until it is needed */
+    byte_list looks; /* by name: bits of enum name_look, or 0 until it is needed */
     struct {
         bool exists;
         uint64_t total;
@@ -46,6 +46,9 @@ struct validator {
 
 /* Judges the function that the builder has just closed. */
 INTERNAL void validate_function(struct validator *v);
+/* Notes what validate_function() asks about a function's name. That does so itself if need be, but
+ * a reader that has the name at hand can save it the wait for memory. */
+INTERNAL void validator_look_at(struct validator *v, uint32_t name);
 /* Judges a name that is in use. */
 INTERNAL void validate_name(struct validator *v, uint32_t name, struct place place);
 /* Judges what only the whole profile shows. If it is `damaged`, some of it is missing. This
@@ -56,5 +59,13 @@ INTERNAL void validator_free(struct validator *v);
 /* For validate_function(): judges one body of that function, and a discriminator above 65535. */
 INTERNAL void validate_body(struct validator *v, uint32_t index);
 INTERNAL void validate_wide_discriminator(struct validator *v, uint32_t value, struct place place);
+
+/* Starts to fetch what validate_function() will need for the function that has just been begun. */
+HOT void validator_expect(const struct validator *v, uint32_t name) {
+    uint32_t context = v->builder->function.context;
+    EXPECT(v->seen[context != NONE], context != NONE ? context : name);
+    EXPECT(v->looks, name);
+    EXPECT(v->builder->profile->name_ranks, name);
+}
 
 #endif

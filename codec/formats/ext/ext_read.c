@@ -105,7 +105,7 @@ static uint32_t read_context(struct ext_reader *r, struct cursor *c) {
                "the last frame is at location %s, expected 0",
                show_location(LAST(r->frames).location).text);
     LAST(r->frames).location = (struct sprof42_location){0, 0};
-    return context_intern(d->profile, r->frames.at, count);
+    return context_intern_ascending(d->profile, r->frames.at, count);
 }
 
 static void read_contexts_section(struct ext_reader *r) {
@@ -127,6 +127,8 @@ static void read_contexts_section(struct ext_reader *r) {
                  contexts_compare(p, id - 1, id) > 0)
             report(&d->findings, RULE_ORDER_NAMES, place,
                    "context %zu follows a greater one, expected it first", i);
+        if (id == known && !PUSH(d->memory, r->leaves, LAST(r->frames).name))
+            break;
         index_table_add(d, &d->contexts, id, place);
         if (id == known && r->summary_flags & SUMMARY_FLAG_CONTEXTS &&
             COVER(d->memory, d->tally.contexts, (size_t)LAST(r->frames).name + 1)) {
@@ -210,7 +212,12 @@ static uint32_t read_keyed_function(struct ext_reader *r, struct cursor *c, stru
         context = spelt_context(r, c, key, place);
     if (r->context_strings && d->keep)
         (void)PUSH(d->memory, r->layout->spellings, key);
-    if (context != NONE) {
+    EXPECT(r->offsets.by_key, key);
+    EXPECT(r->meta.by_key, key);
+    if (by_context && key != NONE) {
+        name = r->leaves.at[key];
+        EXPECT(d->tally.contexts, name);
+    } else if (context != NONE) {
         size_t count;
         const struct sprof42_frame *frames = sprof42_profile_frames(d->profile, context, &count);
         name = frames[count - 1].name;
@@ -348,6 +355,7 @@ void ext_read(struct decoder *d) {
     RELEASE(d->memory, r.unusable);
     RELEASE(d->memory, r.spelt_contexts);
     RELEASE(d->memory, r.frames);
+    RELEASE(d->memory, r.leaves);
     offsets_free(d->memory, &r.offsets);
     meta_free(d->memory, &r.meta);
 }

@@ -47,6 +47,7 @@ struct ext_reader {
     struct index_table *keys; /* what a top-level index refers to */
     bool context_strings;     /* a name may spell a context, as in releases 12 and 13 */
     id_list spelt_contexts;   /* by name: its context plus 1 */
+    id_list leaves;           /* by context of the table: the name in its last frame */
     frame_list frames;
     struct offset_index offsets;
     struct meta_index meta;

@@ -66,6 +66,7 @@ static void read_vtable_sites(struct decoder *d, struct cursor *c) {
 
 void read_body(struct decoder *d, struct cursor *c, uint32_t name, struct place place,
                enum body_tail tail) {
+    validator_expect(&d->validator, name);
     size_t inlinees = open_body(d, c, (struct sprof42_location){0, 0}, name, place);
     read_inlinees(d, c, inlinees, open_inlinee,
                   tail == BODY_WITH_VTABLES ? read_vtable_sites : NULL);

@@ -33,6 +33,8 @@ bool names_add(struct decoder *d, struct sprof42_name name, struct place place) 
     }
     uint32_t id = add_in_order(d, names, &d->names.unsorted, name, place);
     index_table_add(d, &d->names, id, place);
+    if (id == known)
+        validator_look_at(&d->validator, id);
     return id >= known;
 }
 

@@ -5,6 +5,7 @@
 
 enum {
     WORD_BYTES = 8,
+    BYTES_AHEAD = 2048,  /* the processor does not itself fetch past the end of a page */
     MAX_SAFE_DIGITS = 19 /* so many cannot overflow */
 };
 
@@ -180,6 +181,8 @@ const char *batch_fill(struct line_batch *batch, const struct table *names, cons
     /* Half the names are spare, so that the last line is not likely to want for room. */
     while (pos < end && count < BATCH_LINES && batch->item_count < BATCH_NAMES / 2) {
         struct batch_line *cut = &batch->lines[count++];
+        if (end - pos > BYTES_AHEAD)
+            __builtin_prefetch(pos + BYTES_AHEAD);
         const char *feed = *pos == ' ' ? take_body_line(batch, pos, end, &cut->line) : NULL;
         cut->parsed = feed && *feed == '\n';
         if (!cut->parsed) {

@@ -67,10 +67,8 @@ HOT void text_put_start(struct output *o, uint32_t depth, struct sprof42_locatio
 HOT void expect_names(const struct text_writer *w, uint32_t later, uint32_t nearer) {
     const struct table_entry *entries = w->e->profile->names.entries.at;
     __builtin_prefetch(&entries[later]);
-    if (!entries[nearer].hashed) {
-        __builtin_prefetch(entries[nearer].text);
-        __builtin_prefetch(entries[nearer].text + entries[nearer].size);
-    }
+    if (!entries[nearer].hashed)
+        table_expect_text(&entries[nearer]);
 }
 
 HOT void text_put_item(struct text_writer *w, uint32_t name, uint64_t count) {
