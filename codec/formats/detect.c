@@ -1,5 +1,6 @@
 #include "formats/detect.h"
 
+#include "formats/foreign.h"
 #include "formats/formats.h"
 #include "formats/gcc/gcc.h"
 #include "formats/shared/magic.h"
@@ -8,7 +9,6 @@
 #include <stdio.h>
 
 enum {
-    LINES_TO_SNIFF = 20,
     COMPOSITE_VERSION = 105
 };
 
@@ -102,46 +102,6 @@ static const struct format *detect_gcc(struct decoder *d) {
     return NULL;
 }
 
-static const char *foreign_kind(const uint8_t *data, size_t size) {
-    static const char instrumentation[] = "an instrumentation profile, not a sample profile";
-    static const struct {
-        const char *prefix, *kind;
-    } kinds[] = {
-        {"\x1f\x8b", "gzip data: unpack it first"},
-        {"\x28\xb5\x2f\xfd", "zstd data: unpack it first"},
-        {"\xfd\x37\x7a\x58\x5a", "xz data: unpack it first"},
-        {"BZh", "bzip2 data: unpack it first"},
-        {"PK\3\4", "a zip archive: unpack it first"},
-        {"\177ELF", "an ELF program or object, not its profile"},
-        {"PERFILE2", "a perf.data recording: llvm-profgen or create_llvm_prof converts it"},
-        {"\xfflprofi\x81", instrumentation},
-        {"\x81rforpl\xff", instrumentation},
-        {"\x81Rforpl\xff", instrumentation},
-        {":ir\n", instrumentation},
-        {":csir\n", instrumentation},
-        {"# IR level Instrumentation", instrumentation},
-        {"\x81rforpm\xff", "a memory profile, not a sample profile"},
-        {"version https://git-lfs", "a Git LFS pointer: fetch the file with `git lfs pull`"},
-        {"Function: ", "the output of `show`, not a profile: `convert --to text` writes one"},
-        {"<!DOCTYPE", "a web page: download the raw file"},
-        {"<html", "a web page: download the raw file"},
-        {"[{", "JSON, not a sample profile"},
-        {"{", "JSON, not a sample profile"},
-    };
-    for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-        if (has_prefix(data, size, kinds[i].prefix))
-            return kinds[i].kind;
-    /* A count on a line of its own, and then "1000-1010:7" or another count. */
-    size_t at = 0, digits = 0;
-    while (digits < size && is_digit((char)data[digits]))
-        digits++;
-    for (at = digits; at < size && data[at] && strchr("0123456789abcdefx->: \r\n", data[at]);)
-        at++;
-    if (digits > 0 && digits < size && data[digits] <= '\r' && at == size)
-        return "a list of unsymbolised address counts, the input of create_llvm_prof";
-    return NULL;
-}
-
 /* Whether a short file is the start of a magic. */
 static bool is_cut_magic(const uint8_t *data, size_t size) {
     static const char *const magics[] = {"\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8",
@@ -169,7 +129,7 @@ const struct format *detect(struct decoder *d) {
     const char *foreign = foreign_kind(d->data, d->size);
     if (foreign)
         report(&d->findings, RULE_FILE_FORMAT, file_place(0), "this is %s", foreign);
-    else if (text_is_attempted(text, d->size, LINES_TO_SNIFF))
+    else if (text_is_attempted(text, d->size))
         return format_of(SPROF42_TEXT);
     else
         report(&d->findings, RULE_FILE_FORMAT, file_place(0),

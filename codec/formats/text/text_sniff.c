@@ -1,8 +1,7 @@
 /* Whether a file without a magic is meant as a text profile. */
 #include "formats/text/text.h"
 
-/* Moves `line` to the next line that is not blank or a comment, without its outer blanks. */
-static bool next_content_line(const char **pos, const char *end, struct sprof42_name *line) {
+bool text_next_content_line(const char **pos, const char *end, struct sprof42_name *line) {
     while (*pos < end) {
         const char *first = *pos, *last = memchr(first, '\n', (size_t)(end - first));
         *pos = last ? last + 1 : end;
@@ -33,7 +32,7 @@ static bool strip_count(struct sprof42_name *line, bool spaces) {
 bool text_starts_with_header(const char *text, size_t size) {
     struct sprof42_name line;
     const char *pos = text;
-    if (!next_content_line(&pos, text + size, &line) || memchr(text, 0, (size_t)(pos - text)))
+    if (!text_next_content_line(&pos, text + size, &line) || memchr(text, 0, (size_t)(pos - text)))
         return false;
     bool has_head = strip_count(&line, false);
     return has_head && strip_count(&line, false);
@@ -58,11 +57,11 @@ const char *text_wide_encoding(const char *text, size_t size) {
     return marked || starts_with_wide_ascii(text, size, 2) ? "UTF-16" : NULL;
 }
 
-bool text_is_attempted(const char *text, size_t size, size_t lines) {
+bool text_is_attempted(const char *text, size_t size) {
     struct sprof42_name line;
     const char *pos = text;
     size_t seen = 0;
-    for (; seen < lines && next_content_line(&pos, text + size, &line); seen++) {
+    for (; seen < LINES_TO_SNIFF && text_next_content_line(&pos, text + size, &line); seen++) {
         /* A colon and a digit, in text that is free of NULs up to there. */
         const char *nul = memchr(line.text, 0, line.size);
         for (size_t i = 2; i <= (nul ? (size_t)(nul - line.text) : line.size); i++) {
