@@ -82,13 +82,17 @@ static void encode(struct sprof42_profile *p, const struct format *format, uint3
         encode_planned(&e, o);
 }
 
-/* Encodes into `file` and reads it back, since a consumer is judged by the traits of the bytes. */
+/* Encodes into `file` and reads it back, since a consumer is judged by the traits of the bytes. For
+ * text, `file` is only a specimen. */
 static bool encode_for_consumer(struct sprof42_profile *p, const struct format *format,
                                 uint32_t flags, struct findings *f, struct output *file,
                                 struct sprof42_info *info) {
     struct sprof42_options quiet = options_quiet(&f->options);
+    /* The caller's limits are for input that it did not make. */
+    quiet.max_input = quiet.max_inflated = UINT64_MAX;
+    quiet.max_depth = quiet.max_name = UINT32_MAX;
     file->bytes.count = 0;
-    encode(p, format, flags, f, file);
+    encode(p, format, format_is_binary(format) ? flags : flags | ENCODE_SPECIMEN, f, file);
     if (findings_status(f, f->options.tolerance))
         return false;
     enum sprof42_status verdict = sprof42_check(file->bytes.at, file->bytes.count, &quiet, info);
@@ -105,6 +109,24 @@ static bool encode_for_consumer(struct sprof42_profile *p, const struct format *
     return faithful;
 }
 
+/* Writes what encode_for_consumer() has judged, and whose findings it has reported. */
+static void write_judged(struct sprof42_profile *p, const struct format *format, uint32_t flags,
+                         const struct findings *f, const struct output *file, struct output *o) {
+    if (format_is_binary(format)) {
+        output_bytes(o, file->bytes.at, file->bytes.count);
+        return;
+    }
+    struct sprof42_options quiet = options_quiet(&f->options);
+    struct findings again;
+    findings_init(&again, &quiet, &p->memory);
+    encode(p, format, flags, &again, o);
+}
+
+static bool is_worth_a_trial(const struct format *format, const struct sprof42_consumer *consumer) {
+    const struct sprof42_info plainest = {.format = format->id};
+    return format->facts.writable && sprof42_consumer_reads(consumer, &plainest);
+}
+
 static struct shown advise_format(struct sprof42_profile *p, const struct format *refused,
                                   uint32_t flags, const struct findings *f, struct output *file) {
     struct sprof42_options options = options_quiet(&f->options);
@@ -116,7 +138,7 @@ static struct shown advise_format(struct sprof42_profile *p, const struct format
             struct findings trial;
             struct sprof42_info info;
             findings_init(&trial, &options, &p->memory);
-            if (!format->facts.writable ||
+            if (!is_worth_a_trial(format, options.consumer) ||
                 !encode_for_consumer(p, format, 0, &trial, file, &info) ||
                 !sprof42_consumer_reads(options.consumer, &info))
                 continue;
@@ -155,7 +177,7 @@ static enum sprof42_status encode_checked(struct sprof42_profile *p, const struc
         readable = sprof42_consumer_reads(resolved->consumer, &info);
         if (readable) {
             judge_written_names(p, &f);
-            output_bytes(o, file.bytes.at, file.bytes.count);
+            write_judged(p, format, flags, &f, &file, o);
         } else {
             consumer_judge(resolved->consumer, &info, &f,
                            advise_format(p, format, flags, &f, &file).text);

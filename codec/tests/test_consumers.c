@@ -287,8 +287,94 @@ static void names_that_clang_never_looks_up_are_a_warning(void **state) {
     }
 }
 
+static size_t texts_refused, texts_written;
+
+static void write_text_for_each_release(const struct vector *vector) {
+    struct sprof42_profile *p;
+    struct sprof42_info info;
+    struct blob text, found;
+    fixture_reset();
+    options.on_finding = NULL;
+    options.tolerance = SPROF42_LOSSY;
+    if (sprof42_decode(vector->file.data, vector->file.size, &options, NULL, &p))
+        return;
+    bool writable = encode(p, SPROF42_TEXT, 0, &text) == SPROF42_OK &&
+                    check(blob_copy(text), &info) == SPROF42_OK;
+    static const char *const releases[] = {"llvm-3.8", "llvm-6", "llvm-12", "llvm-13", "llvm-22"};
+    for (size_t i = 0; writable && i < COUNT(releases); i++) {
+        options.consumer = consumer(releases[i]);
+        bool reads = sprof42_consumer_reads(options.consumer, &info);
+        expect_status(vector->id, encode(p, SPROF42_TEXT, 0, &found),
+                      reads ? SPROF42_OK : SPROF42_REFUSED);
+        if (reads)
+            expect_bytes(vector->id, found, blob_copy(text));
+        texts_written += reads;
+        texts_refused += !reads;
+    }
+    free(text.data);
+    sprof42_profile_free(p);
+}
+
+/* The encoder judges a specimen with short names, and the test judges the text itself. */
+static void text_is_written_for_the_releases_that_read_it(void **state) {
+    (void)state;
+    each_vector(4096, write_text_for_each_release);
+    require(texts_written > 1000 && texts_refused > 100, "%zu written, %zu refused", texts_written,
+            texts_refused);
+}
+
+static bool count_bytes(void *total, const void *bytes, size_t size) {
+    (void)bytes;
+    *(size_t *)total += size;
+    return true;
+}
+
+static void judging_text_does_not_hold_it(void **state) {
+    (void)state;
+    enum {
+        USES = 2000,
+        NAME_BYTES = 100000
+    };
+    static char long_name[NAME_BYTES + 1];
+    memset(long_name, 'x', NAME_BYTES);
+    struct sprof42_builder *b = sprof42_builder_new(&options);
+    sprof42_builder_caller(b, NAME("main"), AT(1, 0));
+    sprof42_builder_function(b, NAME("f"), USES, 0);
+    for (uint32_t line = 1; line <= USES; line++) {
+        sprof42_builder_record(b, AT(line, 0), 1);
+        sprof42_builder_target(b, NAME(long_name), 1);
+    }
+    struct sprof42_profile *p = finish(b);
+    size_t written = 0;
+    options.consumer = consumer("llvm-13");
+    expect_status("refused",
+                  sprof42_encode_to(p, SPROF42_EXT103, 0, &options, count_bytes, &written),
+                  SPROF42_REFUSED);
+    expect_mention("advice", seen[0].message, "; text would do");
+    expect_status("text", sprof42_encode_to(p, SPROF42_TEXT, 0, &options, count_bytes, &written),
+                  SPROF42_OK);
+    require(written > (size_t)USES * NAME_BYTES && heap.peak < 4 << 20,
+            "%zu bytes for a text of %zu", heap.peak, written);
+    sprof42_profile_free(p);
+}
+
+static void limits_do_not_apply_to_the_output(void **state) {
+    (void)state;
+    struct sprof42_profile *p = parse("main:2:0\n 1: foo:2\n  1: bar:2\n");
+    struct blob file;
+    options.consumer = consumer("llvm-22");
+    options.max_input = options.max_inflated = options.max_depth = options.max_name = 1;
+    expect_status("encode", encode(p, SPROF42_EXT103, SPROF42_ENCODE_COMPRESS, &file), SPROF42_OK);
+    expect_findings("encode", "");
+    free(file.data);
+    sprof42_profile_free(p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(text_is_written_for_the_releases_that_read_it),
+        TEST(judging_text_does_not_hold_it),
+        TEST(limits_do_not_apply_to_the_output),
         TEST(only_measured_releases_are_known),
         TEST(a_file_is_read_by_a_range_of_releases),
         TEST(only_a_checksum_at_one_space_tells_llvm_of_probes),

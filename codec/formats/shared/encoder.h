@@ -7,6 +7,10 @@
 #include "formats/shared/layout.h"
 #include "model/profile.h"
 
+/* An encode flag of our own. Text repeats a name at every use, and so can be thousands of times as
+ * large as its profile. A specimen has the same traits, but a short stand-in for each name. */
+#define ENCODE_SPECIMEN (UINT32_C(1) << 31)
+
 struct encoder {
     struct sprof42_profile *profile;
     struct memory *memory;

@@ -14,6 +14,7 @@ struct text_writer {
     VECTOR(struct text_body) open;
     id_list waiting;
     keyed_list sites;
+    VECTOR(const char *) stand_ins; /* by name: how its stand-in starts, once that is needed */
 };
 
 enum {
@@ -71,8 +72,37 @@ HOT void expect_names(const struct text_writer *w, uint32_t later, uint32_t near
         table_expect_text(&entries[nearer]);
 }
 
+/* Releases misread names that are empty or hold a space or a colon, so a stand-in does the same. */
+static const char *stand_in_start(struct sprof42_name name) {
+    if (!name.text)
+        return "n";
+    if (name.size == 0)
+        return "";
+    return memchr(name.text, ' ', name.size)   ? "n "
+           : memchr(name.text, ':', name.size) ? "n:n"
+                                               : "n";
+}
+
+static void text_put_stand_in(struct text_writer *w, uint32_t id) {
+    if (!COVER(w->e->memory, w->stand_ins, (size_t)id + 1))
+        return;
+    const char **start = &w->stand_ins.at[id];
+    if (!*start)
+        *start = stand_in_start(table_get(&w->e->profile->names, id));
+    output_text(w->o, *start);
+    if (**start)
+        text_put_number(w->o, id);
+}
+
+HOT void text_put_name(struct text_writer *w, uint32_t id) {
+    if (w->e->flags & ENCODE_SPECIMEN)
+        text_put_stand_in(w, id);
+    else
+        write_name(w->e, w->o, id);
+}
+
 HOT void text_put_item(struct text_writer *w, uint32_t name, uint64_t count) {
-    write_name(w->e, w->o, name);
+    text_put_name(w, name);
     output_byte(w->o, ':');
     text_put_number(w->o, count);
 }
@@ -164,12 +194,12 @@ static void text_put_header(struct text_writer *w, struct sprof42_function funct
     if (frames)
         output_byte(w->o, '[');
     for (size_t i = 0; i + 1 < count; i++) {
-        write_name(w->e, w->o, frames[i].name);
+        text_put_name(w, frames[i].name);
         output_byte(w->o, ':');
         text_put_location(w->o, frames[i].location);
         output_text(w->o, " @ ");
     }
-    write_name(w->e, w->o, root->name);
+    text_put_name(w, root->name);
     if (frames)
         output_byte(w->o, ']');
     output_byte(w->o, ':');
@@ -209,4 +239,5 @@ void text_write(struct encoder *e, struct output *o) {
     RELEASE(e->memory, w.open);
     RELEASE(e->memory, w.waiting);
     RELEASE(e->memory, w.sites);
+    RELEASE(e->memory, w.stand_ins);
 }
