@@ -235,23 +235,3 @@ enum sprof42_format sprof42_format_find(const char *name) {
             return formats[i].id;
     return SPROF42_FORMAT_UNKNOWN;
 }
-
-const char *sprof42_feature_name(uint32_t feature) {
-    static const char *const names[] = {"contexts",
-                                        "probes",
-                                        "attributes",
-                                        "vtables",
-                                        "symbols",
-                                        "hashed",
-                                        "fs",
-                                        "partial",
-                                        "preinlined",
-                                        "totals",
-                                        "wide-discriminators",
-                                        "files",
-                                        "timestamps"};
-    for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-        if (feature == 1U << i)
-            return names[i];
-    return NULL;
-}

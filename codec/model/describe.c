@@ -1,4 +1,4 @@
-/* Names, locations and inline chains as they appear in findings. */
+/* Names, locations, inline chains and features as they appear in findings. */
 #include "model/profile.h"
 
 #include <stdio.h>
@@ -66,4 +66,24 @@ void chain_describe(const void *subject, char out[CHAIN_CAPACITY]) {
 void findings_follow(struct findings *f, const struct chain *chain) {
     f->describe = chain_describe;
     f->subject = chain;
+}
+
+const char *sprof42_feature_name(uint32_t feature) {
+    static const char *const names[] = {"contexts",
+                                        "probes",
+                                        "attributes",
+                                        "vtables",
+                                        "symbols",
+                                        "hashed",
+                                        "fs",
+                                        "partial",
+                                        "preinlined",
+                                        "totals",
+                                        "wide-discriminators",
+                                        "files",
+                                        "timestamps"};
+    for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+        if (feature == 1U << i)
+            return names[i];
+    return NULL;
 }

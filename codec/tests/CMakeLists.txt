@@ -8,6 +8,8 @@ foreach(name binary builder consumers copy damage diff discriminators encode esc
   sprof42_c_test(codec_${name} test_${name}.c LIBRARIES sprof42_fixture Threads::Threads)
 endforeach()
 
+sprof42_python_test(codec_structure test_structure.py)
+
 # A sanitizer reserves far more address space than this test allows.
 if(NOT SPROF42_SANITIZE)
   sprof42_python_test(codec_claims test_claims.py)
