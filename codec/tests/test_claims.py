@@ -83,7 +83,7 @@ class Claims(support.Case):
                      options=["--max-inflated", "4G"])
 
     def test_a_true_inflated_size_that_does_not_fit(self):
-        file = extensible(SUMMARY, (2, 1, packed(bytes(300_000_000))))
+        file = extensible((1, 1, packed(bytes(300_000_000))))
         self.refused(file, NO_VERDICT, "LIMIT-INFLATED", "for a file of this size")
         self.refused(file, NO_VERDICT, "out of memory", options=["--max-inflated", "4G"])
 

@@ -7,7 +7,7 @@
 
 enum {
     SMALL = 512,      /* bytes */
-    SMALL_GCC = 2048, /* which ends in 1544 bytes of working set */
+    SMALL_GCC = 2560, /* which ends in 1544 bytes of working set */
 };
 
 static enum {
@@ -77,6 +77,9 @@ static size_t extent(const struct vector *vector) {
     size_t size = vector->file.size;
     if (effort == LIGHT && strcmp(vector->verdict, "valid") != 0)
         return 0;
+    /* Version 104 differs from 103 in its number alone. */
+    if (effort != ALL && strstr(vector->id, "104/") && !strstr(vector->id, "/minimal"))
+        return 0;
     if (size <= SMALL)
         return size;
     return has_format(vector, "gcov") && size > 1544 ? size - 1512 : 0;
@@ -85,8 +88,8 @@ static size_t extent(const struct vector *vector) {
 static void try_prefixes(const struct vector *vector) {
     /* These formats say how much they hold, so a cut cannot go unseen. */
     bool counted = strcmp(vector->verdict, "valid") == 0 &&
-                   (has_format(vector, "ext103/") || has_format(vector, "raw103/") ||
-                    has_format(vector, "compact/"));
+                   (has_format(vector, "ext") || has_format(vector, "raw103/") ||
+                    has_format(vector, "raw104/") || has_format(vector, "compact/"));
     for (size_t size = 0; size < extent(vector); size++) {
         struct blob prefix = {0};
         enum sprof42_status verdict;
