@@ -3,6 +3,19 @@
  * The library does no I/O and has no mutable globals. Threads may use it at once, each on its own
  * profiles. No call keeps a pointer to its input. Decoding or checking N bytes that inflate to M
  * holds at most SPROF42_MEMORY_BOUND(N + M) bytes. The bytes of a deflate stream are not promised.
+ *
+ * How this header grows. A program that was built against an earlier one keeps working.
+ * - No function, member or enum value changes or goes away. Enums gain values at their end, and
+ *   sets of flags gain bits, so give each switch a default.
+ * - sprof42_options may gain members, since it carries its size. So may the structs that only the
+ *   library makes and hands out one at a time: sprof42_format_facts, _rule, _finding, _consumer,
+ *   _field and _difference. Do not make those yourself, or step from one to the next.
+ * - Every other struct never grows, because callers allocate it, index it or take it by value. New
+ *   data comes through new functions.
+ *
+ * How failure is told. A function that works on a file or a profile returns a status, and gives the
+ * details as findings. The builder keeps its first failure for its last call. A look-up gives NULL
+ * or false for what does not exist. Only the discriminator functions return a message.
  */
 #ifndef SPROF42_H
 #define SPROF42_H
@@ -186,7 +199,8 @@ enum sprof42_family {
     SPROF42_GCC,
 };
 
-/* A release, its compiler included, whose behaviour has been measured. */
+/* A release, its compiler included, whose behaviour has been measured. Take it from one of the next
+ * two functions: one that the library does not list reads nothing. */
 struct sprof42_consumer {
     const char *name; /* "llvm-3.8", "llvm-22", "gcc-12" */
     enum sprof42_family family;
@@ -245,7 +259,8 @@ enum sprof42_tolerance {
 };
 
 /* Start from SPROF42_OPTIONS_INIT. A member left 0 takes its default, and a NULL pointer to the
- * whole stands for all defaults. Every callback receives `context`. */
+ * whole stands for all defaults. A `struct_size` of 0 stands for the members of release 1.0,
+ * which end with `hash_seed`. Every callback receives `context`. */
 struct sprof42_options {
     size_t struct_size;
     void *context;
@@ -258,9 +273,10 @@ struct sprof42_options {
     enum sprof42_tolerance tolerance;
     const struct sprof42_consumer *consumer; /* judge portability to this release */
     uint64_t max_input;                      /* bytes; 4 GiB */
-    uint64_t max_inflated;                   /* bytes, all sections together; 4 GiB */
-    uint32_t max_depth;                      /* nested inlinees, and frames in a context; 1000 */
-    uint32_t max_name;                       /* bytes; 1 MiB */
+    /* Bytes, all sections together; 100 times the input, but from 32 MiB to 4 GiB. */
+    uint64_t max_inflated;
+    uint32_t max_depth;   /* nested inlinees, and frames in a context; 1000 */
+    uint32_t max_name;    /* bytes; 1 MiB */
     uint64_t max_repeats; /* findings of one rule before the rest fold into one; 3 */
     uint64_t hash_seed;   /* never changes a result; by default taken from an address */
 };
@@ -395,7 +411,10 @@ sprof42_profile_cutoff_count(struct sprof42_profile *profile, uint32_t cutoff, u
 
 /* ---- Building a profile ----
  * Items may come in any order, and repeats add up. The first failure sticks, later calls do
- * nothing, and sprof42_builder_finish() returns it, so only that call needs checking. */
+ * nothing, and sprof42_builder_finish() returns it, so only that call needs checking. A
+ * call out of order is also the finding BUILDER-CALL. A real name and its MD5 are one name. Memory
+ * follows the distinct items, so samples may come one at a time, as long as adding up their repeats
+ * neither saturates a count nor meets two checksums or attribute sets for one body. */
 
 struct sprof42_builder;
 
@@ -439,7 +458,8 @@ SPROF42_API void sprof42_builder_inherit(struct sprof42_builder *builder,
  * are not inherited if SPROF42_HASHED was dropped. */
 SPROF42_API void sprof42_builder_inherited_target(struct sprof42_builder *builder, uint32_t name,
                                                   uint64_t count);
-/* Frees the builder. On success *out has the items in the order given; otherwise it is NULL. */
+/* Frees the builder. On success *out has the items in the order given, except that many repeats may
+ * have been added up, which reorders them. On failure *out is NULL. */
 SPROF42_API SPROF42_MUST_USE enum sprof42_status
 sprof42_builder_finish(struct sprof42_builder *builder, struct sprof42_profile **out);
 
@@ -517,7 +537,9 @@ enum sprof42_encode_flag {
 /* Normalizes the profile, unless preserving, and passes the file to `write` in pieces. Every loss
  * is a finding, and nothing is written if the result is SPROF42_REFUSED. With a consumer in
  * `options`, it writes the dialect that this release reads, or refuses. Unless preserving, it also
- * mends in the output what that release of GCC would misread, which is the warning PORT-ADAPTED. */
+ * mends in the output what that release of GCC would misread, which is the warning PORT-ADAPTED.
+ * The profile is normalized even if the call is refused. If that added up repeats at a loss, later
+ * calls report LOSS-FEATURE for it. The limits in `options` do not apply to the output. */
 SPROF42_API SPROF42_MUST_USE enum sprof42_status
 sprof42_encode_to(struct sprof42_profile *profile, enum sprof42_format format, uint32_t flags,
                   const struct sprof42_options *options,
@@ -530,8 +552,9 @@ sprof42_encode(struct sprof42_profile *profile, enum sprof42_format format, uint
                const struct sprof42_options *options, void **data, size_t *size);
 
 /* ---- Discriminators ----
- * `release` is LLVM's major version. A function that returns a string returns NULL on success, and
- * otherwise a constant message that names the field and its range. Nothing is ever cut to fit. */
+ * `release` is LLVM's major version, and one that is later than any measured counts as the newest.
+ * A function that returns a string returns NULL on success, and otherwise a constant message that
+ * names the field and its range. Nothing is ever cut to fit. */
 
 enum sprof42_probe_type {
     SPROF42_PROBE_BLOCK,

@@ -1,5 +1,6 @@
 /* Copies one profile into another, matching their names. */
 #include "model/combine.h"
+#include "model/name_match.h"
 
 struct appender {
     struct sprof42_profile *into;
@@ -10,66 +11,17 @@ struct appender {
     VECTOR(struct sprof42_frame) frames;
 };
 
-/* The hash that a name spells in decimal, as LLVM prints it, or 0. */
-static uint64_t spelt_hash(const struct appender *a, struct sprof42_name name) {
-    uint64_t value = 0;
-    bool overflow = false;
-    for (size_t i = 0; a->drop & SPROF42_HASHED && i < name.size; i++) {
-        if (!is_digit(name.text[i]))
-            return 0;
-        value = count_multiply(value, 10, &overflow);
-        value = count_add(value, (uint64_t)(name.text[i] - '0'), &overflow);
-    }
-    return overflow ? 0 : value;
-}
-
-static void index_hash(struct sprof42_profile *p, uint64_t hash, uint32_t owner) {
-    struct merge_index *x = &p->merged;
-    struct sprof42_name key = {NULL, 0, hash};
-    if (hash && table_intern(&p->memory, &x->hashes, key) == x->hash_owners.count)
-        (void)PUSH(&p->memory, x->hash_owners, owner);
-}
-
-static uint32_t hash_owner(struct sprof42_profile *p, uint64_t hash) {
-    struct merge_index *x = &p->merged;
-    uint32_t found = table_find(&p->memory, &x->hashes, (struct sprof42_name){NULL, 0, hash});
-    return found < x->hash_owners.count ? x->hash_owners.at[found] : NONE;
-}
-
-/* The name of `into` that is another spelling of this one, or NONE. */
-static uint32_t match_by_hash(struct appender *a, struct sprof42_name name) {
-    struct sprof42_profile *p = a->into;
-    uint32_t id = table_find(&p->memory, &p->names, name);
-    if (id != NONE)
-        return id;
-    uint64_t hash = sprof42_name_md5(name);
-    id = hash_owner(p, hash);
-    if (id == NONE)
-        return hash_owner(p, spelt_hash(a, name));
-    if (!name.text)
-        return id;
-    if (name_is_hashed(p, id)) {
-        table_replace(&p->memory, &p->names, id, name);
-        p->name_ranks.count = 0;
-        return id;
-    }
-    /* Two real names are one only if one spells the hash: otherwise their MD5s collide. */
-    return spelt_hash(a, table_get(&p->names, id)) == hash ? id : NONE;
-}
-
 static void map_names(struct appender *a) {
     struct sprof42_profile *p = a->into;
     struct memory *m = &p->memory;
     bool empty = p->names.entries.count == 0;
     bool by_hash = !empty && (p->derived | a->from->derived | a->drop) & SPROF42_HASHED;
-    for (; by_hash && p->merged.names < p->names.entries.count; p->merged.names++) {
-        uint32_t id = (uint32_t)p->merged.names;
-        index_hash(p, sprof42_name_md5(table_get(&p->names, id)), id);
-        index_hash(p, spelt_hash(a, table_get(&p->names, id)), id);
-    }
+    bool decimals = a->drop & SPROF42_HASHED;
+    if (by_hash)
+        name_match_prepare(p, decimals);
     for (uint32_t i = 0; i < a->from->names.entries.count; i++) {
         struct sprof42_name name = table_get(&a->from->names, i);
-        uint32_t id = by_hash ? match_by_hash(a, name) : NONE;
+        uint32_t id = by_hash ? name_match(p, name, decimals) : NONE;
         if (id == NONE)
             id = empty ? table_append(m, &p->names, name) : table_intern(m, &p->names, name);
         (void)PUSH(m, a->names, id);

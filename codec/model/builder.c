@@ -110,10 +110,8 @@ static void drop_checksums(struct sprof42_profile *p) {
     p->derived &= ~(uint32_t)HAS_INLINEE_CHECKSUM;
 }
 
-void builder_finish(struct builder *b) {
+void builder_unify_keys(struct builder *b) {
     struct sprof42_profile *p = b->profile;
-    if ((profile_features(p) & (HAS_INLINEE_CHECKSUM | SPROF42_PROBES)) == HAS_INLINEE_CHECKSUM)
-        drop_checksums(p);
     for (size_t i = 0; p->declared & SPROF42_CONTEXTS && i < p->store.functions.count; i++) {
         struct sprof42_function *function = &p->store.functions.at[i];
         if (function->context != NONE)
@@ -122,4 +120,11 @@ void builder_finish(struct builder *b) {
         function->context = context_intern(p, &frame, 1);
         p->repeats = true;
     }
+}
+
+void builder_finish(struct builder *b) {
+    struct sprof42_profile *p = b->profile;
+    if ((profile_features(p) & (HAS_INLINEE_CHECKSUM | SPROF42_PROBES)) == HAS_INLINEE_CHECKSUM)
+        drop_checksums(p);
+    builder_unify_keys(b);
 }

@@ -38,8 +38,10 @@ INTERNAL void builder_drop(struct builder *b);
 /* Whether a name, or a context of so many frames, is within the limits. Reports it if not. */
 INTERNAL bool builder_name_fits(struct builder *b, size_t size, struct place place);
 INTERNAL bool builder_frames_fit(struct builder *b, size_t count, struct place place);
-/* After the last function, when the kind of profile is known: among contexts, a plain function
- * becomes a context of one frame, and without probes the checksums of inlinees are dropped. */
+/* Among contexts, makes each plain function that was kept a context of one frame. */
+INTERNAL void builder_unify_keys(struct builder *b);
+/* After the last function, when the kind of profile is known: unifies the keys, and without probes
+ * drops the checksums of inlinees. */
 INTERNAL void builder_finish(struct builder *b);
 
 static inline struct sprof42_instance *builder_instance(const struct builder *b) {

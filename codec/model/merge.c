@@ -1,9 +1,5 @@
 #include "model/combine.h"
 
-static size_t store_size(const struct store *s) {
-    return s->instances.count + s->records.count + s->targets.count;
-}
-
 static bool kinds_agree(const struct sprof42_profile *into, const struct sprof42_profile *from,
                         struct findings *f) {
     static const struct {

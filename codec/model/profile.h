@@ -128,6 +128,10 @@ INTERNAL void chain_describe(const void *chain, char out[CHAIN_CAPACITY]);
 /* Makes findings name the chain, or nothing if it is NULL. */
 INTERNAL void findings_follow(struct findings *f, const struct chain *chain);
 
+static inline size_t store_size(const struct store *s) {
+    return s->instances.count + s->records.count + s->targets.count;
+}
+
 static inline bool name_is_hashed(const struct sprof42_profile *p, uint32_t name) {
     return p->names.hashed > 0 && p->names.entries.at[name].hashed;
 }

@@ -82,7 +82,7 @@ static void validate_function_key(struct validator *v, struct place place) {
     bool has_context = b->function.context != NONE;
     uint32_t key = function_key(&p->store, b->function);
     id_list *seen = &v->seen[has_context];
-    if (!COVER(&p->memory, *seen, (size_t)key + 1) || !PUSH(&p->memory, v->function_places, place))
+    if (!COVER(&p->memory, *seen, (size_t)key + 1))
         return;
     if (seen->at[key]) {
         p->repeats = true;
@@ -91,10 +91,10 @@ static void validate_function_key(struct validator *v, struct place place) {
                "last, 18 and later add them",
                show_place(b->findings, v->function_places.at[seen->at[key] - 1]).text,
                show_place(b->findings, place).text);
-    } else {
+    } else if (PUSH(&p->memory, v->function_places, place)) {
         seen->at[key] = (uint32_t)v->function_places.count;
     }
-    if (v->function_places.count == 1)
+    if (v->info->functions == 0)
         v->first_has_context = has_context;
     if (has_context != v->first_has_context)
         report(b->findings, RULE_CONTEXT_MIXED, place,

@@ -30,8 +30,8 @@ struct validator {
         struct suspicion packed_probe, unflagged_wide, demangled;
     } suspicions;
 
-    VECTOR(struct place) function_places;
-    id_list seen[2]; /* by name and by context: the function that had it first, plus 1 */
+    VECTOR(struct place) function_places; /* of the first function with each key */
+    id_list seen[2];                      /* by name and by context: an index into those, plus 1 */
     byte_list looks; /* by name: bits of enum name_look, or 0 until it is needed */
     struct {
         bool exists;

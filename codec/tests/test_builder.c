@@ -2,8 +2,7 @@
 #include "fixture.h"
 
 /* Runs one call for each letter. */
-static enum sprof42_status run_script(struct sprof42_builder *b, const char *script,
-                                      struct sprof42_profile **out) {
+static void run_calls(struct sprof42_builder *b, const char *script) {
     struct sprof42_location location = AT(1, 0);
     struct sprof42_name name = NAME("f");
     for (const char *at = script; *at; at++) {
@@ -50,6 +49,11 @@ static enum sprof42_status run_script(struct sprof42_builder *b, const char *scr
             name = NAME(*at == '4' ? "four" : "fives");
         }
     }
+}
+
+static enum sprof42_status run_script(struct sprof42_builder *b, const char *script,
+                                      struct sprof42_profile **out) {
+    run_calls(b, script);
     return sprof42_builder_finish(b, out);
 }
 
@@ -63,31 +67,31 @@ static void the_first_failure_is_the_result(void **state) {
         {"nothing", "", SPROF42_OK, ""},
         {"everything", "cfrttvt(r)m", SPROF42_OK, ""},
         {"bodies left open", "f((", SPROF42_OK, ""},
-        {"record without a function", "r", SPROF42_MISUSE, ""},
-        {"site without a function", "v", SPROF42_MISUSE, ""},
-        {"inlinee without a function", "(", SPROF42_MISUSE, ""},
-        {"metadata without a function", "m", SPROF42_MISUSE, ""},
-        {"leaving a function", "f)", SPROF42_MISUSE, ""},
-        {"leaving twice", "f())", SPROF42_MISUSE, ""},
-        {"target without a record", "ft", SPROF42_MISUSE, ""},
-        {"target after entering", "fr(t", SPROF42_MISUSE, ""},
-        {"target after leaving", "f(r)t", SPROF42_MISUSE, ""},
-        {"target in the next function", "frft", SPROF42_MISUSE, ""},
-        {"caller without a function", "fc", SPROF42_MISUSE, ""},
+        {"record without a function", "r", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"site without a function", "v", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"inlinee without a function", "(", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"metadata without a function", "m", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"leaving a function", "f)", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"leaving twice", "f())", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"target without a record", "ft", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"target after entering", "fr(t", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"target after leaving", "f(r)t", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"target in the next function", "frft", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"caller without a function", "fc", SPROF42_MISUSE, "BUILDER-CALL"},
         {"line 65535", "Mcfrv(", SPROF42_OK, ""},
         {"record at 65536", "fLr", SPROF42_MISUSE, "LINE-RANGE"},
         {"inlinee at 65536", "fL(", SPROF42_MISUSE, "LINE-RANGE"},
         {"caller at 65536", "Lcf", SPROF42_MISUSE, "LINE-RANGE"},
-        {"NUL in a function", "Nf", SPROF42_MISUSE, ""},
-        {"NUL in a caller", "Ncf", SPROF42_MISUSE, ""},
-        {"NUL in an inlinee", "fN(", SPROF42_MISUSE, ""},
-        {"target with hash 0", "frZt", SPROF42_MISUSE, ""},
+        {"NUL in a function", "Nf", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"NUL in a caller", "Ncf", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"NUL in an inlinee", "fN(", SPROF42_MISUSE, "BUILDER-CALL"},
+        {"target with hash 0", "frZt", SPROF42_MISUSE, "BUILDER-CALL"},
         {"name at the limit", "4f", SPROF42_OK, ""},
         {"name above it", "5f", SPROF42_LIMIT, "LIMIT-NAME"},
         {"inlinees above the limit", "f(((", SPROF42_LIMIT, "LIMIT-DEPTH"},
         {"frames above the limit", "ccf", SPROF42_LIMIT, "LIMIT-DEPTH"},
         {"misuse after a limit", "5f)tLr", SPROF42_LIMIT, "LIMIT-NAME"},
-        {"all calls after a misuse", ")5cfrtv(m)x", SPROF42_MISUSE, ""},
+        {"all calls after a misuse", ")5cfrtv(m)x", SPROF42_MISUSE, "BUILDER-CALL"},
     };
     options.max_name = 4;
     options.max_depth = 2;
@@ -203,8 +207,138 @@ static void a_hash_is_the_first_half_of_the_digest(void **state) {
     expect_number("a hash", sprof42_name_md5(HASH(42)), 42);
 }
 
+static void a_wrong_call_is_named(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"r", "sprof42_builder_record() was called with no function open"},
+        {"v", "sprof42_builder_vtable_site()"},
+        {"(", "sprof42_builder_enter()"},
+        {"m", "sprof42_builder_metadata()"},
+        {"f)", "sprof42_builder_leave() was called with no inlinee open"},
+        {"fr(t", "sprof42_builder_target() was called out of order"},
+        {"fc", "sprof42_builder_finish() was called after sprof42_builder_caller()"},
+        {"Nc", "sprof42_builder_caller() was called with a NUL"},
+        {"Zf", "sprof42_builder_function() was called with a hash of 0"},
+    };
+    EACH (i, cases) {
+        struct sprof42_profile *p;
+        expect_status(cases[i][0], run_script(sprof42_builder_new(&options), cases[i][0], &p),
+                      SPROF42_MISUSE);
+        expect_findings(cases[i][0], "BUILDER-CALL");
+        expect_mention(cases[i][0], seen[0].message, cases[i][1]);
+    }
+}
+
+static void a_name_and_its_hash_are_one(void **state) {
+    (void)state;
+    const struct sprof42_name spellings[] = {NAME("main"), HASH(MAIN_MD5), NAME("main")};
+    for (size_t first = 0; first < 2; first++) {
+        struct sprof42_builder *b = sprof42_builder_new(&options);
+        sprof42_builder_function(b, NAME("f"), 2, 0);
+        sprof42_builder_record(b, AT(1, 0), 2);
+        sprof42_builder_target(b, spellings[first], 1);
+        sprof42_builder_target(b, NAME("a"), 1);
+        sprof42_builder_function(b, spellings[first], 1, 1);
+        sprof42_builder_function(b, spellings[first + 1], 2, 1);
+        sprof42_builder_function(b, spellings[first], 4, 1);
+        struct sprof42_profile *p = finish(b);
+        expect_number("hashed", sprof42_profile_view(p).features & SPROF42_HASHED, 0);
+        expect_profile("the real name stays", p, "main:7:3\nf:2:0\n 1: 2 a:1 main:1\n");
+    }
+}
+
+static void repeat(struct sprof42_builder *b, const char *script, size_t times) {
+    for (size_t i = 0; i < times; i++)
+        run_calls(b, script);
+}
+
+static void memory_follows_the_distinct_items(void **state) {
+    (void)state;
+    static const struct {
+        const char *before, *repeated, *after, *text;
+    } cases[] = {
+        {"", "fr", "", "f:2700000:0\n 1: 300000\n"},
+        {"", "cf(rt)m", "",
+         "[f:1 @ f]:2700000:0\n 1: f:300000\n  1: 300000 f:300000\n !Attributes: 1\n"},
+        {"4fr", "cf", "", "[f:1 @ f]:2700000:0\n[four]:9:0\n 1: 1\n"},
+        {"fm", "r", "", "f:9:0\n 1: 300000\n !Attributes: 1\n"},
+        {"fr", "t", "", "f:9:0\n 1: 1 f:300000\n"},
+        {"frv", "t", "r", "f:9:0\n 1: 2\n 1: vtables f:300000 \n"},
+        {"f", "((r)m)vtr", "",
+         "f:9:0\n 1: 300000\n 1: vtables f:300000 \n 1: f:300000\n  1: f:300000\n   1: 300000\n  "
+         "!Attributes: 1\n"},
+        {"frtfrt((", "rt", ")r)r",
+         "f:18:0\n 1: 3 f:2\n 1: f:1\n  1: 1\n  1: f:1\n   1: 300000 f:300000\n"},
+    };
+    EACH (i, cases) {
+        struct sprof42_builder *b = sprof42_builder_new(&options);
+        heap.peak = 0;
+        run_calls(b, cases[i].before);
+        repeat(b, cases[i].repeated, 300000);
+        run_calls(b, cases[i].after);
+        struct sprof42_profile *p = finish(b);
+        require(heap.peak < 5 << 20, "%s: %zu bytes", cases[i].repeated, heap.peak);
+        expect_profile(cases[i].repeated, p, cases[i].text);
+    }
+}
+
+static void many_distinct_items_keep_their_order(void **state) {
+    (void)state;
+    struct sprof42_builder *b = sprof42_builder_new(&options);
+    sprof42_builder_function(b, NAME("f"), 50000, 0);
+    for (uint32_t line = 50000; line > 0; line--)
+        sprof42_builder_record(b, AT(line, 0), 1);
+    struct sprof42_profile *p = finish(b);
+    struct sprof42_view view = sprof42_profile_view(p);
+    for (uint32_t i = 0; i < 50000; i++)
+        expect_number("line", view.records[view.instances[0].first_record + i].location.line,
+                      50000 - i);
+    sprof42_profile_free(p);
+}
+
+static void adding_up_early_hides_no_loss(void **state) {
+    (void)state;
+    static const char *const repeated[] = {"r", "fr"};
+    EACH (i, repeated) {
+        struct sprof42_builder *b = sprof42_builder_new(&options);
+        sprof42_builder_function(b, NAME("f"), 0, 0);
+        sprof42_builder_record(b, AT(1, 0), UINT64_MAX);
+        repeat(b, repeated[i], 40000);
+        struct sprof42_profile *p = finish(b);
+        seen_count = 0;
+        expect_status(repeated[i], sprof42_normalize(p, &options), SPROF42_REFUSED);
+        expect_findings(repeated[i], "LOSS-SATURATED");
+        sprof42_profile_free(p);
+    }
+}
+
+static void adding_up_early_survives_each_failed_allocation(void **state) {
+    (void)state;
+    options.on_finding = NULL;
+    for (bool failed = true; failed; heap.failed = false) {
+        struct sprof42_profile *p;
+        heap.calls = 0;
+        heap.fail_at++;
+        struct sprof42_builder *b = sprof42_builder_new(&options);
+        run_calls(b, "f");
+        repeat(b, "(rt)", 5500);
+        repeat(b, "frt", 5500);
+        enum sprof42_status status = sprof42_builder_finish(b, &p);
+        failed = heap.failed;
+        expect_status("finish", status, failed ? SPROF42_NO_MEMORY : SPROF42_OK);
+        sprof42_profile_free(p);
+        expect_number("bytes held", heap.bytes, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(a_wrong_call_is_named),
+        TEST(a_name_and_its_hash_are_one),
+        TEST(memory_follows_the_distinct_items),
+        TEST(many_distinct_items_keep_their_order),
+        TEST(adding_up_early_hides_no_loss),
+        TEST(adding_up_early_survives_each_failed_allocation),
         TEST(the_first_failure_is_the_result),
         TEST(calls_make_the_profile),
         TEST(items_stay_in_the_order_given_until_normalized),

@@ -176,6 +176,10 @@ static void hints_are_dropped_with_a_note(void **state) {
                  .data);
 }
 
+/* With A and with E, a published pair of texts that have one MD5. */
+#define COLLIDING(letter)                                                                          \
+    "TEXTCOLLBYfGiJUETHQ4h" letter "cKSMd5zYpgqf1YRDhkmxHkhPWptrkoyz28wnI9V0aHeAuaKnak"
+
 static void what_could_not_be_read_back_is_always_refused(void **state) {
     (void)state;
     const struct {
@@ -188,8 +192,8 @@ static void what_could_not_be_read_back_is_always_refused(void **state) {
         {"empty text", finish(sprof42_builder_new(NULL)), SPROF42_TEXT, 0, "LOSS-UNWRITABLE"},
         {"split contexts", parse("[f]:1:0\n"), SPROF42_EXT103, SPROF42_ENCODE_SPLIT,
          "LOSS-UNWRITABLE"},
-        {"two names with one hash", named(NAME("main"), HASH(MAIN_MD5)), SPROF42_EXT103,
-         SPROF42_ENCODE_MD5, "LOSS-UNWRITABLE"},
+        {"two names with one hash", named(NAME(COLLIDING("A")), NAME(COLLIDING("E"))),
+         SPROF42_EXT103, SPROF42_ENCODE_MD5, "LOSS-UNWRITABLE"},
         {"two names with one spelling", named(NAME("42"), HASH(42)), SPROF42_RAW103, 0,
          "LOSS-FEATURE LOSS-UNWRITABLE"},
         {"a hashed inlinee in text", source("f:1:0\n 1: g:1\n", SPROF42_ENCODE_MD5), SPROF42_TEXT,
