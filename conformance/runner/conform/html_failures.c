@@ -163,7 +163,7 @@ static void print_input(struct page *page, const struct table_row *row) {
         fputs("<p>The file is ", page->stream);
         put(page, row->vector_class);
         if (strcmp(row->rule, "-") != 0) {
-            fputs(strcmp(row->vector_class, "valid") ? " by rule " : ", and just keeps rule ",
+            fputs(strcmp(row->vector_class, "valid") ? " by rule " : ", on the good side of rule ",
                   page->stream);
             put_link(page, mode_names[page->mode], row->rule);
         }

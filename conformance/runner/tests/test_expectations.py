@@ -14,6 +14,8 @@ VECTORS = support.ROOT / "conformance" / "vectors"
 ROWS = list(csv.DictReader((VECTORS / "manifest.tsv").read_text().splitlines()[1:], delimiter="\t"))
 SCHEMA = jsonschema.Draft202012Validator(json.loads((VECTORS.parent / "expectation.schema.json").read_text()))
 
+WITH_FILES = next(row["id"] for row in ROWS if row["features"] == "files,timestamps")
+
 
 def conform(*words):
     done = support.sprof42("conform", "--max-memory", "none", "--timeout", 60, "--report", "json", *words)
@@ -52,6 +54,11 @@ class WholeSuite(support.Case):
         self.assertEqual({name: result["message"] for name, result in results.items()
                           if result["outcome"] != "pass"}, {})
         self.assertEqual(len(results), len(ROWS))
+
+    def test_sprof42_gives_every_verdict_and_rule(self):
+        results = conform("--checker", command(support.SPROF42, "check", "{in}"), "--strict")
+        self.assertEqual({name: result["outcome"] for name, result in results.items()},
+                         {row["id"]: "pass" for row in ROWS})
 
     def test_reader_of_one_format_needs_no_other(self):
         reader = command(sys.executable, "-IS", Path(__file__).resolve().with_name("raw102_reader.py"), "{in}", "{out}")
@@ -94,7 +101,7 @@ class Output(support.Case):
                        *words)[vector]
 
     def test_no_change_of_content_passes(self):
-        vectors = ["raw102/example", "ext103/everything-compressed-with-md5", "text/contexts"]
+        vectors = ["raw102/example", "ext103/everything-compressed-with-md5", "text/contexts", WITH_FILES]
         for vector in vectors:
             self.assertEqual(self.answer(vector, expectation(vector))["outcome"], "pass")
             for *way, last in leaves(expectation(vector)["profile"]):

@@ -12,10 +12,6 @@ class WholeSuite(support.Case):
         count = len((support.ROOT / "conformance/vectors/manifest.tsv").read_text().splitlines()) - 2
         self.assertRegex(done.stdout.decode(), rf"^sprof42: passes \(suite \d+\): {count} passed, 0 failed\n$")
 
-    def test_sprof42_gives_every_verdict_and_rule(self):
-        done = self.conform("--checker", command(support.SPROF42, "check", "{in}"), "--strict")
-        self.assertRegex(done.stdout.decode(), r"^sprof42: passes \(suite \d+\): \d{4,} passed, 0 failed\n$")
-
     def test_sprof42_writes_every_profile(self):
         done = self.conform("--writer", converter("--to", "ext103"), "--feed", "ext103", "--strict")
         # --feed ext103 cannot carry text/probed-inlinee-in-context, nor 11 profiles with files or timestamps.

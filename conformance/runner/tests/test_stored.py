@@ -28,7 +28,8 @@ class Stored(support.Case):
             baseline = Path(shutil.copy(old, self.tmp))
             report = json.loads(self.ok(support.SPROF42, "conform", *words, "--baseline", baseline, "--report", "json"))
             self.assertEqual(report["totals"]["known"], len(entries(old) - NO_LONGER_MALFORMED))
-            self.ok(support.SPROF42, "conform", *words, "--baseline", baseline, "--update-baseline")
+            self.ok(support.SPROF42, "conform", *words, "--baseline", baseline, "--update-baseline",
+                    *["--only", "*/context-*"] * (mode == "reader"))
             self.assertEqual(entries(old) - entries(baseline), entries(old) & NO_LONGER_MALFORMED)
 
     def test_same_run_gives_the_same_reports(self):
