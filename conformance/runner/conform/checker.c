@@ -50,7 +50,7 @@ static void review_rules(const struct vector *vector, struct input printed,
         }
     }
     if (!valid && !names_rule(printed, vector->rule))
-        snprintf(text, REMARK_SIZE, "it does not name %s", vector->rule);
+        snprintf(text, REMARK_SIZE, "it does not name the rule");
     else if (errors > MOST_ERRORS)
         snprintf(text, REMARK_SIZE, "it names %zu errors in a file with one fault", errors);
 }
@@ -63,6 +63,7 @@ static void judge_exit(const struct run *run, struct trial *trial, const struct 
     if (attempt->exit_status != statuses[verdict]) {
         result_set(&trial->result, OUTCOME_WRONG_VERDICT, "expected exit %d (%s), found %s",
                    statuses[verdict], verdict_names[verdict], attempt->account);
+        trial->selected |= trial->simplest; /* as for a reader that refuses everything */
         return;
     }
     trial->result.outcome = OUTCOME_PASS;

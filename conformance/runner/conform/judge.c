@@ -19,8 +19,11 @@ void judge_ending(const struct run *run, struct trial *trial, const struct attem
                    attempt->account);
     bool refused = attempt->outcome == OUTCOME_REJECTED || attempt->outcome == OUTCOME_UNSUPPORTED;
     bool optional = mode_takes_vectors(run->settings->mode) && !run->settings->formats;
-    if (refused)
+    if (refused) {
         result->outcome = optional ? OUTCOME_NOT_IMPLEMENTED : OUTCOME_REJECTED;
+        /* Else a subject that refuses everything would pass a selection of malformed vectors. */
+        trial->selected |= mode_takes_vectors(run->settings->mode);
+    }
     result->fatal = attempt->outcome == OUTCOME_HANG || attempt->outcome == OUTCOME_FLOOD ||
                     (refused && (optional || run->settings->mode == MODE_WRITER));
 }

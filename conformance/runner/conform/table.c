@@ -118,7 +118,10 @@ static void read_result(const struct node *result, struct table_row *row) {
 
 static void read_report(const struct node *root, struct table *table) {
     struct table_run *run = &table->runs[table->run_count++];
-    run->name = member_text(root, "name");
+    struct node name = node_member(root, "name");
+    run->name = node_text(&name);
+    if (!*run->name)
+        node_fail(&name, "the subject's name");
     struct node mode = node_member(root, "mode"), suite = node_member(root, "suite");
     run->mode = (enum mode)node_choice(&mode, mode_names, "a mode, such as reader");
     run->suite = node_number(&suite, 1, UINT32_MAX);

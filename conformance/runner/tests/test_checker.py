@@ -27,6 +27,11 @@ class Checker(RunnerCase):
         self.assertIn("FAIL text/twice: wrong-verdict: expected exit 1 (nonconforming), found exit 0 [DUP-FUNCTION]",
                       self.runner(1, "conform", "--checker", "true {in}"))
 
+    def test_refusing_everything_passes_no_selection(self):
+        for role, outcome in ("--checker", "wrong-verdict"), ("--reader", "rejected"):
+            self.assertEqual(self.outcomes(1, "conform", role, "false {in}", "--only", "raw102/cut",
+                                           "--formats", "raw102"), {"raw102/minimal": outcome})
+
     def test_crash_is_no_verdict(self):
         subject = checker("[ $status = 1 ] && kill -ABRT $$; exit $status")
         self.assertEqual(self.outcomes(1, "conform", "--checker", subject), dict.fromkeys(FAULTY[:3], "crash"))
