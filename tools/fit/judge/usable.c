@@ -34,8 +34,12 @@ static sample_sum misses_of(const struct sums *sums) {
     return share.all - share.hits - share.unknown;
 }
 
-/* A build without start lines says nothing about a profile of another build. But if nine tenths of
- * the counts fit it as line numbers, the profile was made from it, and is of no use. */
+static sample_sum placed_of(const struct sums *sums) {
+    return sums->by_verdict[USABLE] + sums->by_verdict[UNKNOWN_DISCRIMINATOR];
+}
+
+/* A build without start lines says nothing about a profile of another build. But if most counts
+ * fit it as line numbers and hardly any miss, the profile was made from it, and is of no use. */
 static bool made_without_starts(const struct judge *judge, const struct sums *sums) {
     sample_sum in_doubt = sums->by_verdict[UNKNOWN_START] + sums->by_verdict[MISS_FUNCTION];
     if (!judge->program->has_lines || !in_doubt)
@@ -43,7 +47,8 @@ static bool made_without_starts(const struct judge *judge, const struct sums *su
     struct sums trial =
         sums_under(judge, (struct reading){.explanations = 1U << AS_WITHOUT_STARTS});
     sample_sum other_misses = misses_of(sums) - sums->by_verdict[MISS_FUNCTION];
-    return misses_of(&trial) <= other_misses + in_doubt / 10;
+    return misses_of(&trial) <= other_misses + in_doubt / 10 &&
+           placed_of(&trial) > placed_of(sums) + in_doubt / 2;
 }
 
 static const char *reason_for_unknown(const struct judge *judge, const struct sums *sums) {

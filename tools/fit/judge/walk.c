@@ -202,7 +202,8 @@ static void judge_records(struct walk *walk) {
         if (!is_miss(found.verdict) && found.verdict != LEFT_OUT && walk->last_on_line &&
             record->count > walk->last_on_line[record->location.line & LINE_MASK])
             found.verdict = MISS_GCC_RECORD;
-        if (found.verdict == UNKNOWN_START && walk->judge->made_without_starts)
+        if (walk->judge->made_without_starts &&
+            (found.verdict == UNKNOWN_START || body->verdict == MISS_FUNCTION))
             found.verdict = MISS_NO_STARTS;
         bool decides = found.verdict == LEFT_OUT || found.verdict == MISS_NO_STARTS ||
                        outranks(found.verdict, body->verdict);

@@ -19,8 +19,15 @@ struct scope {
     uint32_t copy;
 };
 
+/* After link-time optimisation an entry can name a file of any unit. */
+struct unit_files {
+    const Dwarf_CU *unit;
+    file_list files;
+};
+
 struct walker {
     struct unit unit;
+    LIST(struct unit_files) files; /* in the order of the pointers */
     LIST(struct scope) stack;
     LIST(Dwarf_Die) pending;  /* functions with code, each of which gets a walk of its own */
     LIST(uint32_t) functions; /* those that have a copy in this unit */
@@ -55,17 +62,41 @@ static bool is_cplusplus(Dwarf_Die *die) {
            language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14;
 }
 
-/* dwarf_decl_file() takes file 0 for none, which in DWARF 5 it is not. */
-static const char *source_file(Dwarf_Die *die) {
-    Dwarf_Attribute index;
-    Dwarf_Die unit;
-    Dwarf_Files *files;
-    Dwarf_Half version;
-    if (!dwarf_attr_integrate(die, DW_AT_decl_file, &index) ||
-        !dwarf_cu_die(index.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
-        (version < 5 && !number_of(&index)) || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+static bool find_line_table(Dwarf_Die *root, Dwarf_Word *offset) {
+    Dwarf_Attribute attribute;
+    return dwarf_formudata(dwarf_attr(root, DW_AT_stmt_list, &attribute), offset) == 0;
+}
+
+static int compare_unit_files(const void *left, const void *right) {
+    const struct unit_files *a = left, *b = right;
+    return ORDER((uintptr_t)a->unit, (uintptr_t)b->unit);
+}
+
+/* The entries of a split unit use the files of its skeleton. */
+static void list_files(struct walker *walker, Dwarf *dwarf) {
+    Dwarf_CU *next = NULL;
+    Dwarf_Die root, split;
+    Dwarf_Word offset;
+    uint8_t type;
+    while (dwarf_get_units(dwarf, next, &next, NULL, &type, &root, &split) == 0) {
+        if (!root.addr || type == DW_UT_type || !find_line_table(&root, &offset))
+            continue;
+        struct unit_files entry = {.unit = type == DW_UT_skeleton ? split.cu : next};
+        line_table_files(walker->unit.binary, offset, &entry.files);
+        LIST_ADD(walker->files, entry);
+    }
+    LIST_SORT(walker->files, compare_unit_files);
+}
+
+static const char *source_file(const struct walker *walker, Dwarf_Die *die) {
+    Dwarf_Attribute number;
+    if (!walker->files.count || !dwarf_attr_integrate(die, DW_AT_decl_file, &number))
         return NULL;
-    return dwarf_filesrc(files, number_of(&index), NULL, NULL);
+    const struct unit_files *found =
+        bsearch(&(struct unit_files){.unit = number.cu}, walker->files.items, walker->files.count,
+                sizeof *found, compare_unit_files);
+    return found && number_of(&number) < found->files.count ? found->files.items[number_of(&number)]
+                                                            : NULL;
 }
 
 /* "GNU C17 12.2.0 -O2" and "Debian clang version 22.1.8". What is not GCC is taken for LLVM. */
@@ -126,7 +157,7 @@ static uint32_t add_copy(struct walker *walker, Dwarf_Die *die, struct copy copy
     const char *short_name = die ? inherited_string(die, DW_AT_name) : NULL;
     if (short_name && !function->short_name)
         function->short_name = must_have(strdup(short_name));
-    add_definition(function, copy.start, die ? source_file(die) : NULL);
+    add_definition(function, copy.start, die ? source_file(walker, die) : NULL);
     LIST_ADD(walker->functions, copy.function);
     return program_add_copy(unit->program, copy);
 }
@@ -267,8 +298,11 @@ static uint32_t define_top_level(struct unit *unit, Dwarf_Die *die, uint64_t add
         !linkage_name(die)) {
         const struct function *named =
             program_function(unit->program, binary->symbols.items[first].function);
-        if (name_is_mangled(sprof42_name_of(named->name)) || !inherited_string(die, DW_AT_name))
+        const char *name = inherited_string(die, DW_AT_name);
+        if (!name || name_is_mangled(sprof42_name_of(named->name)))
             index = named->through_uniq;
+        if (name && index != SPROF42_NONE)
+            program_add_identifier(unit->program, sprof42_name_of(name), index);
     }
     if (index == SPROF42_NONE)
         index = define_function(unit->program, die);
@@ -332,7 +366,10 @@ static bool read_unit(struct walker *walker, Dwarf_Die *root, Dwarf_Die *entries
     unit->compiler = compiler_of(unit->binary, entries);
     unit->body_flags = BODY_LINES;
     walker->functions.count = walker->pending.count = 0;
-    rows_read(unit, root);
+    Dwarf_Word line_table;
+    unit->rows.count = 0;
+    if (find_line_table(root, &line_table))
+        rows_read(unit, line_table);
     walk_below(walker, entries, SPROF42_NONE);
     for (size_t i = 0; i < walker->pending.count && !unit->fault; i++) {
         Dwarf_Die function = walker->pending.items[i];
@@ -363,6 +400,7 @@ bool debug_information_read(struct binary *binary, Dwarf *dwarf) {
     uint8_t type;
     bool has_code = false;
     int result;
+    list_files(&walker, dwarf);
     while ((result = dwarf_get_units(dwarf, next, &next, NULL, &type, &root, &split)) == 0) {
         unit->fault = NULL;
         if (!root.addr || (type == DW_UT_skeleton && !split.addr))
@@ -382,6 +420,9 @@ bool debug_information_read(struct binary *binary, Dwarf *dwarf) {
     if (result < 0)
         program_lacks(binary->program, true, "the debug information of %s cannot all be read (%s)",
                       binary->path, dwarf_errmsg(-1));
+    for (size_t i = 0; i < walker.files.count; i++)
+        free(walker.files.items[i].files.items);
+    free(walker.files.items);
     free(unit->rows.items);
     free(unit->ranges.items);
     free(unit->calls.items);

@@ -178,6 +178,24 @@ static bool debug_sections_inflate(struct binary *binary, Elf *elf, struct found
     return true;
 }
 
+/* By now libdw has decompressed it, and libdwfl has relocated it. */
+static struct bytes debug_section(const struct binary *binary, Elf *elf, const char *name,
+                                  const char *old_compressed_name) {
+    GElf_Shdr header;
+    Elf_Scn *section = next_named(elf, NULL, name, &header);
+    Elf_Data *data =
+        elf_getdata(section ? section : next_named(elf, NULL, old_compressed_name, &header), NULL);
+    return bytes_of(data ? data->d_buf : NULL, data ? data->d_size : 0, binary->big_endian);
+}
+
+static bool read_debug_information(struct binary *binary, Dwarf *dwarf) {
+    Elf *elf = dwarf_getelf(dwarf);
+    binary->debug_line = debug_section(binary, elf, ".debug_line", ".zdebug_line");
+    binary->debug_line_str = debug_section(binary, elf, ".debug_line_str", ".zdebug_line_str");
+    binary->debug_str = debug_section(binary, elf, ".debug_str", ".zdebug_str");
+    return debug_information_read(binary, dwarf);
+}
+
 /* ---- The file ---- */
 
 static void say_why_no_lines(struct binary *binary, Dwfl_Module *module, Elf *elf,
@@ -224,7 +242,7 @@ static const char *read_module(struct binary *binary, Dwfl_Module *module) {
         return fault;
     binary->program->stripped |= !found.symbol_table;
     if (debug_sections_inflate(binary, debug, &found) &&
-        !(dwarf && debug_information_read(binary, dwarf)))
+        !(dwarf && read_debug_information(binary, dwarf)))
         say_why_no_lines(binary, module, elf, &found, dwarf_error);
     return NULL;
 }

@@ -8,61 +8,22 @@ enum {
     KIND_SENTINEL = 0x20,
     KIND_HAS_DISCRIMINATOR = 0x40,
     KIND_HAS_DELTA = 0x80,
-    MAX_NUMBER_BITS = 64,
 };
-
-/* After its first failure it gives zeros. */
-struct bytes {
-    const uint8_t *at, *end;
-    bool big_endian, failed;
-};
-
-static uint8_t take_byte(struct bytes *bytes) {
-    bytes->failed |= bytes->at == bytes->end;
-    return bytes->failed ? 0 : *bytes->at++;
-}
-
-static uint64_t take_u64(struct bytes *bytes) {
-    uint64_t value = 0;
-    for (int i = 0; i < 8; i++)
-        value |= (uint64_t)take_byte(bytes) << 8 * (bytes->big_endian ? 7 - i : i);
-    return value;
-}
-
-/* A signed number comes in two's complement. */
-static uint64_t take_leb(struct bytes *bytes, bool is_signed) {
-    uint64_t value = 0;
-    for (unsigned shift = 0; shift < MAX_NUMBER_BITS;) {
-        uint8_t byte = take_byte(bytes);
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        shift += 7;
-        if (byte & 0x80)
-            continue;
-        bool negative = is_signed && byte & 0x40 && shift < MAX_NUMBER_BITS;
-        return negative ? value | UINT64_MAX << shift : value;
-    }
-    bytes->failed = true;
-    return 0;
-}
-
-static struct bytes bytes_of(const struct binary *binary, const uint8_t *data, size_t size) {
-    return (struct bytes){.at = data, .end = data + size, .big_endian = binary->big_endian};
-}
 
 /* ---- Descriptors, which also cover the functions that exist only inlined ---- */
 
 const char *descriptors_read(struct binary *binary, const void *data, size_t size) {
     struct program *program = binary->program;
-    for (struct bytes bytes = bytes_of(binary, data, size); bytes.at < bytes.end;) {
-        take_u64(&bytes); /* the hash of the name */
-        uint64_t checksum = take_u64(&bytes);
-        uint64_t length = take_leb(&bytes, false);
-        if (bytes.failed || length > (size_t)(bytes.end - bytes.at))
+    for (struct bytes bytes = bytes_of(data, size, binary->big_endian); bytes_left(&bytes);) {
+        take_fixed(&bytes, 8); /* the hash of the name */
+        uint64_t checksum = take_fixed(&bytes, 8);
+        struct bytes text = take_part(&bytes, take_uleb(&bytes));
+        if (bytes.failed)
             return "a descriptor runs past the end of .pseudo_probe_desc";
-        struct sprof42_name name = {.text = (const char *)bytes.at, .size = (size_t)length};
+        struct sprof42_name name = {.text = (const char *)text.at,
+                                    .size = (size_t)(text.end - text.at)};
         if (memchr(name.text, '\0', name.size))
             return "a name in .pseudo_probe_desc has a NUL byte";
-        bytes.at += length;
         uint32_t index = program_define(program, name);
         LIST_ADD(program->functions.items[index].checksums, checksum);
         program->has_descriptors = true;
@@ -107,10 +68,10 @@ static uint16_t checked_id(struct probe_reader *reader, uint64_t id) {
 static bool read_probe(struct probe_reader *reader, uint32_t copy) {
     struct program *program = reader->binary->program;
     struct bytes *bytes = &reader->bytes;
-    uint16_t id = checked_id(reader, take_leb(bytes, false));
-    uint8_t kind = take_byte(bytes);
-    uint64_t value = kind & KIND_HAS_DELTA ? take_leb(bytes, true) : take_u64(bytes);
-    uint32_t discriminator = kind & KIND_HAS_DISCRIMINATOR ? (uint32_t)take_leb(bytes, false) : 0;
+    uint16_t id = checked_id(reader, take_uleb(bytes));
+    uint8_t kind = (uint8_t)take_fixed(bytes, 1);
+    uint64_t value = kind & KIND_HAS_DELTA ? take_sleb(bytes) : take_fixed(bytes, 8);
+    uint32_t discriminator = kind & KIND_HAS_DISCRIMINATOR ? (uint32_t)take_uleb(bytes) : 0;
     if (kind & KIND_SENTINEL) {
         start_at_symbol(reader, value);
         return false;
@@ -144,11 +105,11 @@ static void read_node(struct probe_reader *reader) {
     if (reader->open.count) {
         LIST_LAST(reader->open).inlinees_left--;
         copy.caller = LIST_LAST(reader->open).copy;
-        copy.call.line = checked_id(reader, take_leb(bytes, false));
+        copy.call.line = checked_id(reader, take_uleb(bytes));
     }
-    uint64_t md5 = take_u64(bytes);
-    uint64_t probes = take_leb(bytes, false);
-    uint64_t inlinees = take_leb(bytes, false);
+    uint64_t md5 = take_fixed(bytes, 8);
+    uint64_t probes = take_uleb(bytes);
+    uint64_t inlinees = take_uleb(bytes);
     copy.function = program_entry(program, (struct sprof42_name){.md5 = md5});
     bool is_own_symbol = copy.caller == SPROF42_NONE;
     if (!is_own_symbol)
@@ -177,10 +138,10 @@ static void index_symbols(struct probe_reader *reader) {
 
 const char *probes_read(struct binary *binary, const void *data, size_t size) {
     struct program *program = binary->program;
-    struct probe_reader reader = {.binary = binary, .bytes = bytes_of(binary, data, size)};
+    struct probe_reader reader = {.binary = binary, .bytes = bytes_of(data, size, binary->big_endian)};
     if (program->keeps_addresses && !program->is_relocatable)
         index_symbols(&reader);
-    while (!reader.fault && (reader.open.count || reader.bytes.at < reader.bytes.end)) {
+    while (!reader.fault && (reader.open.count || bytes_left(&reader.bytes))) {
         if (!reader.open.count && !program->keeps_addresses)
             program->copies.count = 0;
         read_node(&reader);

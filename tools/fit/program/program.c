@@ -64,7 +64,7 @@ static uint32_t add_form(struct program *program, struct sprof42_name form, uint
     return index;
 }
 
-static void add_identifier(struct program *program, struct sprof42_name identifier,
+void program_add_identifier(struct program *program, struct sprof42_name identifier,
                            uint32_t whole) {
     uint32_t index = add_form(program, identifier, NAME_IDENTIFIER);
     struct function *all = program->functions.items;
@@ -93,7 +93,7 @@ uint32_t program_define(struct program *program, struct sprof42_name name) {
     if (has_uniq)
         all[stem].example = through_uniq;
     if (name_identifier(name).size)
-        add_identifier(program, name_identifier(name), through_uniq);
+        program_add_identifier(program, name_identifier(name), through_uniq);
     return whole;
 }
 

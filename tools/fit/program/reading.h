@@ -2,6 +2,7 @@
 #ifndef FIT_PROGRAM_READING_H
 #define FIT_PROGRAM_READING_H
 
+#include "fit/program/bytes.h"
 #include "fit/program/program.h"
 
 /* ---- Adding (program.c). An index stays valid, and a pointer only until the next entry. ---- */
@@ -10,6 +11,8 @@
 uint32_t program_entry(struct program *program, struct sprof42_name name);
 /* The same for a function that the program defines, with the entries for its shorter forms. */
 uint32_t program_define(struct program *program, struct sprof42_name name);
+/* Makes `identifier` lead to the function with that index. */
+void program_add_identifier(struct program *program, struct sprof42_name identifier, uint32_t whole);
 /* A callback for symbol_list_parse(). */
 void program_add_listed(void *program, struct sprof42_name name);
 uint32_t program_add_copy(struct program *program, struct copy copy);
@@ -36,6 +39,7 @@ struct binary {
     bool big_endian, flow_sensitive;
     LIST(struct symbol) symbols;     /* of functions, by address */
     LIST(struct address_range) code; /* the executable sections, by address */
+    struct bytes debug_line, debug_line_str, debug_str;
 };
 
 /* The next three return NULL, or what is wrong. */

@@ -6,27 +6,9 @@ enum {
     FREE_VISITS = 1 << 20,
 };
 
-void rows_read(struct unit *unit, Dwarf_Die *root) {
-    Dwarf_Lines *lines = NULL;
-    size_t count = 0;
-    unit->rows.count = 0;
-    if (dwarf_hasattr(root, DW_AT_stmt_list) && dwarf_getsrclines(root, &lines, &count) != 0) {
-        unit->fault = dwarf_errmsg(-1);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        Dwarf_Line *line = dwarf_onesrcline(lines, i);
-        Dwarf_Addr address = 0;
-        int number = 0;
-        unsigned discriminator = 0;
-        bool ends_sequence = false;
-        dwarf_lineaddr(line, &address);
-        dwarf_lineno(line, &number);
-        dwarf_linediscriminator(line, &discriminator);
-        dwarf_lineendsequence(line, &ends_sequence);
-        LIST_ADD(unit->rows, (struct row){address, (uint32_t)number, discriminator, ends_sequence});
-    }
-    unit->rows_to_visit = FREE_VISITS + (uint64_t)VISITS_FOR_EACH_ROW * count;
+void rows_read(struct unit *unit, uint64_t line_table) {
+    unit->fault = line_table_rows(unit->binary, line_table, &unit->rows);
+    unit->rows_to_visit = FREE_VISITS + (uint64_t)VISITS_FOR_EACH_ROW * unit->rows.count;
 }
 
 /* The number of rows at or before the address. The last of them describes it. */

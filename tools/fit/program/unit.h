@@ -3,16 +3,10 @@
 #ifndef FIT_PROGRAM_UNIT_H
 #define FIT_PROGRAM_UNIT_H
 
-#include "fit/program/reading.h"
+#include "fit/program/line_table.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
-
-struct row {
-    uint64_t address;
-    uint32_t line, discriminator;
-    bool ends_sequence;
-};
 
 struct copy_range {
     uint64_t low, high;
@@ -29,7 +23,7 @@ struct unit {
     struct binary *binary;
     struct program *program;
     struct compiler compiler;
-    LIST(struct row) rows;  /* by address */
+    row_list rows;  /* by address */
     uint64_t rows_to_visit; /* bounds the work where many functions claim the same code */
     uint32_t body_flags;    /* what holds for every function of the unit */
     const char *fault;
@@ -39,7 +33,7 @@ struct unit {
     LIST(struct call) calls;
 };
 
-void rows_read(struct unit *unit, Dwarf_Die *root);
+void rows_read(struct unit *unit, uint64_t line_table);
 /* Gives each row within `ranges`, and each of `calls`, to the innermost copy at its address, and
  * empties the two lists. */
 void rows_share_out(struct unit *unit);
