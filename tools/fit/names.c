@@ -133,6 +133,17 @@ struct sprof42_name name_unqualified(struct sprof42_name name) {
     return last;
 }
 
+bool name_is_variant_of(struct sprof42_name a, struct sprof42_name b) {
+    if (a.size != b.size || !name_is_mangled(a))
+        return false;
+    size_t at = 1;
+    while (at < a.size && a.text[at] == b.text[at])
+        at++;
+    return at < a.size && (a.text[at - 1] == 'C' || a.text[at - 1] == 'D') &&
+           isdigit((unsigned char)a.text[at]) && isdigit((unsigned char)b.text[at]) &&
+           b.text[0] == '_' && name_equal(from(a, at + 1), from(b, at + 1));
+}
+
 struct sprof42_name path_base(struct sprof42_name path) {
     const char *slash = memrchr(path.text, '/', path.size);
     return slash ? from(path, (size_t)(slash - path.text) + 1) : path;

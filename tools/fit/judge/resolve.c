@@ -327,6 +327,10 @@ bool names_callee(const struct judge *judge, const struct reading *reading,
         return true;
     if (callee->flags & NAME_UNMANGLED && may_be_mangling_of(name->name, callee))
         return true;
+    /* GCC describes an inlined constructor by a name that stands for all its variants. */
+    if (is_gcc && name->name.text && callee->name &&
+        name_is_variant_of(name->name, sprof42_name_of(callee->name)))
+        return true;
     if (judge->lookup->takes_plain_names && name->name.text && callee->short_name &&
         name_equal(name->name, sprof42_name_of(callee->short_name)))
         return true;

@@ -3,14 +3,20 @@
 
 #include <stdio.h>
 
+enum {
+    RECORDS_THAT_FIT_BY_CHANCE = 20
+};
+
 struct sums {
     sample_sum by_verdict[VERDICT_COUNT];
     bool has_discriminators;
+    size_t records;
 };
 
 static void add_record(void *context, const struct judged_record *judged) {
     struct sums *sums = context;
     sums->by_verdict[judged->verdict] += judged->record->count;
+    sums->records++;
     sums->has_discriminators |= judged->record->location.discriminator != 0;
 }
 
@@ -39,15 +45,16 @@ static sample_sum placed_of(const struct sums *sums) {
 }
 
 /* A build without start lines says nothing about a profile of another build. But if most counts
- * fit it as line numbers and hardly any miss, the profile was made from it, and is of no use. */
+ * fit it as line numbers and few miss, the profile was made from it, and is of no use. */
 static bool made_without_starts(const struct judge *judge, const struct sums *sums) {
-    sample_sum in_doubt = sums->by_verdict[UNKNOWN_START] + sums->by_verdict[MISS_FUNCTION];
+    sample_sum in_doubt = sums->by_verdict[UNKNOWN_START] + sums->by_verdict[UNKNOWN_NAME] +
+ sums->by_verdict[MISS_FUNCTION];
     if (!judge->program->has_lines || !in_doubt)
         return false;
     struct sums trial =
         sums_under(judge, (struct reading){.explanations = 1U << AS_WITHOUT_STARTS});
     sample_sum other_misses = misses_of(sums) - sums->by_verdict[MISS_FUNCTION];
-    return misses_of(&trial) <= other_misses + in_doubt / 10 &&
+    return misses_of(&trial) <= other_misses + in_doubt / 4 &&
            placed_of(&trial) > placed_of(sums) + in_doubt / 2;
 }
 
@@ -98,6 +105,31 @@ static void say_usable(const struct judge *judge, const struct fit *fit, sample_
     say_written(judge, "MATCH-USABLE", &message);
 }
 
+/* Where the lines of the program cannot be compared, two mistakes still show. */
+static void warn_of_unknown(const struct judge *judge, const struct sums *sums, sample_sum all) {
+    const struct program *program = judge->program;
+    sample_sum undiscriminated = sums->by_verdict[UNKNOWN_DISCRIMINATOR];
+    sample_sum without_lines = sums->by_verdict[UNKNOWN_START] + sums->by_verdict[UNKNOWN_BODY];
+    if (judge->view.features & SPROF42_PROBES)
+        return;
+    if (program->has_probes && 2 * without_lines > all &&
+        sums->records > RECORDS_THAT_FIT_BY_CHANCE) {
+        struct sums trial = sums_under(judge, (struct reading){.explanations = 1U << AS_OTHER_KIND});
+        if (100 * trial.by_verdict[USABLE] >= 99 * all)
+            say(judge, "FIT-PROBE-KIND", NULL, 1,
+                "%.2f%% of the record counts are at the program's probe ids, but the profile has "
+                "no checksums, so clang takes the ids for line offsets",
+                percent_of(trial.by_verdict[USABLE], all));
+    }
+    if (judge->lacks_discriminators && undiscriminated && !sums->has_discriminators &&
+        !program->has_probes)
+        say(judge, "FIT-BUILD", NULL, 1,
+            "%.2f%% of the record counts are in code that has no discriminators, here or in the "
+            "profile; clang adds them when it uses a profile, and then finds no count for a "
+            "line's later blocks and calls",
+            percent_of(undiscriminated, all));
+}
+
 void judge_usable(struct judge *judge, struct fit *fit, double min_usable) {
     struct sums sums = sums_under(judge, (struct reading){0});
     if (made_without_starts(judge, &sums)) {
@@ -118,13 +150,7 @@ void judge_usable(struct judge *judge, struct fit *fit, double min_usable) {
                                                             : "lines";
     say_usable(judge, fit, sums.by_verdict[LEFT_OUT]);
 
-    sample_sum undiscriminated = sums.by_verdict[UNKNOWN_DISCRIMINATOR];
-    if (judge->lacks_discriminators && undiscriminated && !sums.has_discriminators)
-        say(judge, "FIT-BUILD", NULL, 1,
-            "%.2f%% of the record counts are in code that has no discriminators, here or in the "
-            "profile; clang adds them when it uses a profile, and then finds no count for a "
-            "line's later blocks and calls",
-            percent_of(undiscriminated, fit->usable.all));
+    warn_of_unknown(judge, &sums, fit->usable.all);
     if (fit->usable.hits + fit->usable.unknown < fit->usable.all)
         explain_misses(judge, fit->usable, share_reaches(fit->usable, min_usable) == DEMAND_FAILED);
 }

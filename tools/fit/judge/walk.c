@@ -203,7 +203,7 @@ static void judge_records(struct walk *walk) {
             record->count > walk->last_on_line[record->location.line & LINE_MASK])
             found.verdict = MISS_GCC_RECORD;
         if (walk->judge->made_without_starts &&
-            (found.verdict == UNKNOWN_START || body->verdict == MISS_FUNCTION))
+            (found.verdict == UNKNOWN_START || found.verdict == UNKNOWN_NAME))
             found.verdict = MISS_NO_STARTS;
         bool decides = found.verdict == LEFT_OUT || found.verdict == MISS_NO_STARTS ||
                        outranks(found.verdict, body->verdict);

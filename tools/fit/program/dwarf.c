@@ -116,6 +116,17 @@ static struct compiler compiler_of(const struct binary *binary, Dwarf_Die *root)
 
 /* ---- Functions and their copies ---- */
 
+/* With probes, clang gives a static C function a mangled name with .__uniq.N. Line tables alone
+ * leave that out, and only its descriptor has it. */
+static uint32_t described_by_probes(const struct program *program, struct sprof42_name name) {
+    const struct function *entry = program_find_name(program, name);
+    if (!entry || (entry->flags & (NAME_IDENTIFIER | NAME_DEFINED)) != NAME_IDENTIFIER)
+        return SPROF42_NONE;
+    const struct function *example = program_function(program, entry->example);
+    return example->flags & NAME_WITH_UNIQ && example->checksums.count ? entry->example
+                                                                       : SPROF42_NONE;
+}
+
 /* The entry of the function that `die` describes, or SPROF42_NONE if it has no name. */
 static uint32_t define_function(struct program *program, Dwarf_Die *die) {
     const char *linkage = linkage_name(die);
@@ -125,7 +136,9 @@ static uint32_t define_function(struct program *program, Dwarf_Die *die) {
     struct sprof42_name looked_up = lookup_inlinee_name(sprof42_name_of(name));
     /* GCC gives no linkage name to a C++ function that is local to its file. */
     bool unmangled = !linkage && is_cplusplus(die);
-    uint32_t index = program_define(program, looked_up);
+    uint32_t index = linkage || unmangled ? SPROF42_NONE : described_by_probes(program, looked_up);
+    if (index == SPROF42_NONE)
+        index = program_define(program, looked_up);
     if (unmangled) {
         program->functions.items[index].flags |= NAME_UNMANGLED;
         uint32_t plain = program_entry(program, name_unqualified(looked_up));
@@ -375,8 +388,14 @@ static bool read_unit(struct walker *walker, Dwarf_Die *root, Dwarf_Die *entries
         Dwarf_Die function = walker->pending.items[i];
         read_function(walker, &function);
     }
-    if (!(unit->body_flags & BODY_START) && unit->compiler.family == SPROF42_LLVM)
+    if (!(unit->body_flags & BODY_START) && unit->compiler.family == SPROF42_LLVM) {
+        if (walker->functions.count > walker->pending.count && !program->has_descriptors)
+            program_lacks(program, false,
+                          "%s has no start lines or linkage names, as with -gline-tables-only and "
+                          "no -fdebug-info-for-profiling",
+                          unit->binary->path);
         read_undescribed(walker, root);
+    }
     /* Half a unit would make right records look wrong, so its bodies stay unknown. */
     if (unit->fault || !walker->functions.count || !unit->rows.count)
         return false;
