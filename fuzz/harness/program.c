@@ -93,6 +93,11 @@ struct told {
     uint64_t shares, missing, stale, causes;
 };
 
+static bool may_be_about_unknown(const char *id) {
+    return strcmp(id, "FIT-BUILD") == 0 || strcmp(id, "FIT-HEAD-ZERO") == 0 ||
+           strcmp(id, "FIT-PROBE-KIND") == 0;
+}
+
 static void on_finding(void *context, const struct sprof42_finding *finding) {
     struct told *told = context;
     REQUIRE(finding->rule && finding->count > 0);
@@ -101,7 +106,7 @@ static void on_finding(void *context, const struct sprof42_finding *finding) {
     told->shares += strcmp(id, "MATCH-SHARE") == 0 || strcmp(id, "MATCH-USABLE") == 0;
     told->missing += strcmp(id, "MATCH-MISSING") == 0 ? finding->count : 0;
     told->stale += strcmp(id, "MATCH-STALE") == 0 ? finding->count : 0;
-    told->causes += strncmp(id, "FIT-", 4) == 0 && strcmp(id, "FIT-BUILD") != 0;
+    told->causes += strncmp(id, "FIT-", 4) == 0 && !may_be_about_unknown(id);
 }
 
 static bool has_misses(struct share share) {

@@ -21,7 +21,7 @@ static const struct lookup table[] = {
     {"GCC 10 and 11", SPROF42_GCC, 0, CODING_NONE, .format = "gcov1", .takes_plain_names = true,
      .cuts_profile_names = true},
     {"GCC 12", SPROF42_GCC, 12, CODING_NONE, .format = "gcov2", .takes_plain_names = true,
-     .cuts_profile_names = true, .skips_head_zero = true},
+     .cuts_profile_names = true, .scales_by_head = true},
     {"GCC 13 to 15", SPROF42_GCC, 13, CODING_PLAIN, .format = "gcov2", .takes_plain_names = true,
      .cuts_profile_names = true},
     {"GCC 16", SPROF42_GCC, 16, CODING_LOW_BYTE, .format = "gcov3", .takes_plain_names = true,

@@ -26,7 +26,7 @@ struct lookup {
     bool takes_plain_names;              /* "work" serves for _Z4worki */
 
     bool skips_total_zero;
-    bool skips_head_zero;
+    bool scales_by_head; /* a function's blocks, down to nothing if its head count is 0 */
     bool checks_file_names;
     bool calls_ignore_discriminator; /* an inlinee is also found by its line alone */
 };

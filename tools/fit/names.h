@@ -22,7 +22,8 @@ struct sprof42_name name_without(struct sprof42_name name, const char *const *su
 struct sprof42_name name_identifier(struct sprof42_name name);
 /* "foo" for "int ns::foo<char>(int) const" and for "foo<char>". */
 struct sprof42_name name_unqualified(struct sprof42_name name);
-/* Whether two mangled names differ only in which variant of a constructor or destructor they are. */
+/* Whether two mangled names differ only in which variant of a constructor or destructor they are.
+ */
 bool name_is_variant_of(struct sprof42_name a, struct sprof42_name b);
 /* What follows the last slash. */
 struct sprof42_name path_base(struct sprof42_name path);

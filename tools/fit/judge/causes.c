@@ -24,7 +24,9 @@ static const struct cause explained[EXPLANATION_COUNT] = {
                                               "call probes"},
     [AS_FLOW_SENSITIVE] = {"FIT-DISC-FLAG", "fit only if their discriminators are masked as "
                                             "flow-sensitive, and the profile has no such flag"},
-    [AS_ENCODED] = {"FIT-DISC-ENCODED", "fit only if their discriminators are decoded"},
+    [AS_ENCODED] =
+        {"FIT-DISC-ENCODED",
+         "fit only if their discriminators are decoded, so others may be at the wrong block"},
     [AS_DROPPED] = {"FIT-DISC-DROPPED", "fit only with a discriminator, and the profile has none"},
     [AS_ABSOLUTE] = {"FIT-ABSOLUTE-LINES", "fit only if their locations are read as line numbers, "
                                            "not as offsets"},
@@ -40,15 +42,15 @@ static const struct cause explained[EXPLANATION_COUNT] = {
     [AS_SOURCE_MOVED] = {"FIT-SOURCE-MOVED", "fit only if lines have moved within their function"},
 };
 
-/* Misses that are their own cause. match.c reports missing and stale functions. */
+/* Verdicts that are their own cause. match.c reports missing and stale functions. */
 static const struct cause evident[VERDICT_COUNT] = {
+    [UNKNOWN_HEAD_ZERO] = {"FIT-HEAD-ZERO", "are in functions whose head count is 0"},
     [MISS_SUFFIX] = {"FIT-SUFFIX", "are under suffixed names that clang never looks up"},
     [MISS_UNIQ_FLAG] = {"FIT-UNIQ", "are under .__uniq. names, which clang does not look up in an "
                                     "extensible profile without the uniq flag"},
     [MISS_NO_PROBES] = {"FIT-PROBE-KIND", "are at probes of functions that were built without "
                                           "-fpseudo-probe-for-profiling"},
     [MISS_TOTAL_ZERO] = {"FIT-TOTAL-ZERO", "are in bodies whose total is 0"},
-    [MISS_HEAD_ZERO] = {"FIT-HEAD-ZERO", "are in functions whose head count is 0"},
     [MISS_GCC_NAME] = {"FIT-GCC-NAMES", "are under names that this GCC confuses, as it cuts each "
                                         "at its first dot"},
     [MISS_GCC_RECORD] = {"FIT-GCC-RECORDS", "are replaced by a smaller record of the same line"},
@@ -73,12 +75,13 @@ struct findings {
 
 struct inquiry {
     const struct judge *judge;
-    sample_sum all;
+    sample_sum all, misses;
     bool in_full;
     struct reading accepted;
     LIST(struct state) records; /* under the accepted reading */
     sample_sum open;            /* the misses among them that an explanation could remove */
     bool has_inlinees, has_discriminators;
+    bool has_discriminator_1; /* the commonest base, and a number that no encoding gives */
 
     sample_sum gained, lost;                 /* by the explanation on trial */
     struct findings findings[VERDICT_COUNT]; /* at USABLE, those of the last accepted */
@@ -94,7 +97,8 @@ static bool fits(enum verdict verdict) {
 }
 
 static bool is_worth(const struct inquiry *inquiry, sample_sum sum, unsigned percent) {
-    return sum && (inquiry->in_full || 100 * sum >= percent * inquiry->all);
+    bool explains_failure = inquiry->in_full && 10 * sum >= inquiry->misses;
+    return sum && (explains_failure || 100 * sum >= percent * inquiry->all);
 }
 
 static void walk_with(struct inquiry *inquiry, const struct reading *reading,
@@ -122,7 +126,10 @@ static void note_first(void *context, const struct judged_record *judged) {
              (struct state){(uint8_t)judged->verdict, is_miss(judged->verdict), judged->blamed});
     inquiry->open += may_be_explained(judged->verdict) ? judged->record->count : 0;
     inquiry->has_inlinees |= judged->depth > 0;
-    inquiry->has_discriminators |= judged->record->location.discriminator != 0;
+    uint32_t own = judged->record->location.discriminator;
+    uint32_t of_call = judged->path[judged->depth].call.discriminator;
+    inquiry->has_discriminators |= own || of_call;
+    inquiry->has_discriminator_1 |= own == 1 || of_call == 1;
 }
 
 static void weigh(void *context, const struct judged_record *judged) {
@@ -157,7 +164,7 @@ static void note_last(void *context, const struct judged_record *judged) {
     enum verdict verdict = judged->verdict;
     if (verdict == MISS_INLINEE || verdict == MISS_CALL)
         verdict = MISS_LOCATION;
-    if (inquiry->records.items[judged->number].missed)
+    if (inquiry->records.items[judged->number].missed || verdict == UNKNOWN_HEAD_ZERO)
         add_finding(&inquiry->findings[verdict], judged, judged->blamed);
 }
 
@@ -197,6 +204,13 @@ static bool applies(const struct inquiry *inquiry, enum explanation explanation)
     }
 }
 
+/* An encoded discriminator is often another block's base, so that few records miss although many
+ * are misplaced. */
+static bool looks_encoded(const struct inquiry *inquiry) {
+    return inquiry->has_discriminators && !inquiry->has_discriminator_1 &&
+           !reads_as(&inquiry->accepted, AS_ENCODED);
+}
+
 /* How many more counts fit, or 0 if chance could account for that. A name or a function's own lines
  * are evidence in themselves; a mistake of the producer must remove a quarter of the misses. */
 static sample_sum merit_of(struct inquiry *inquiry, const struct reading *reading,
@@ -206,6 +220,8 @@ static sample_sum merit_of(struct inquiry *inquiry, const struct reading *readin
     if (inquiry->lost > inquiry->gained / 4)
         return 0;
     sample_sum merit = inquiry->gained - inquiry->lost;
+    if (explanation == AS_ENCODED && looks_encoded(inquiry) && !inquiry->lost)
+        return merit;
     bool is_local = explanation <= AS_SHORT_NAMES || explanation == AS_SOURCE_MOVED;
     return is_worth(inquiry, merit, WORTH_A_CAUSE) && (is_local || 4 * merit >= inquiry->open)
                ? merit
@@ -249,10 +265,12 @@ static struct candidate best_explanation(struct inquiry *inquiry) {
 }
 
 void explain_misses(const struct judge *judge, struct share usable, bool in_full) {
-    struct inquiry inquiry = {.judge = judge, .all = usable.all, .in_full = in_full};
+    struct inquiry inquiry = {.judge = judge,
+                              .all = usable.all,
+                              .misses = usable.all - usable.hits - usable.unknown,
+                              .in_full = in_full};
     walk_with(&inquiry, &inquiry.accepted, note_first);
-    /* Once a large cause has been named, the small ones are noise again. */
-    while (is_worth(&inquiry, inquiry.open, WORTH_A_CAUSE)) {
+    while (is_worth(&inquiry, inquiry.open, WORTH_A_CAUSE) || looks_encoded(&inquiry)) {
         struct candidate best = best_explanation(&inquiry);
         if (!best.merit)
             break;
@@ -262,11 +280,10 @@ void explain_misses(const struct judge *judge, struct share usable, bool in_full
         walk_with(&inquiry, &inquiry.accepted, note_accepted);
         if (inquiry.findings[USABLE].sum)
             warn(&inquiry, explained[best.explanation], &inquiry.findings[USABLE]);
-        inquiry.in_full = false;
     }
 
     walk_with(&inquiry, &inquiry.accepted, note_last);
-    for (enum verdict verdict = MISS_FUNCTION; verdict < VERDICT_COUNT; verdict++) {
+    for (enum verdict verdict = UNKNOWN_NAME; verdict < VERDICT_COUNT; verdict++) {
         const struct findings *findings = &inquiry.findings[verdict];
         unsigned least = verdict == MISS_LOCATION ? WORTH_NO_CAUSE : WORTH_A_CAUSE;
         if (evident[verdict].rule && is_worth(&inquiry, findings->sum, least))

@@ -18,6 +18,7 @@ enum verdict {
     UNKNOWN_BODY,          /* the program has only a symbol for the function */
     UNKNOWN_START,         /* it has no start lines */
     UNKNOWN_DISCRIMINATOR, /* the line exists, and the program cannot show its discriminators */
+    UNKNOWN_HEAD_ZERO,     /* the counts survive only if all are in loops, which do not show */
 
     MISS_FUNCTION,
     MISS_SUFFIX, /* the program has that name, and the compiler looks up a shorter one */
@@ -26,7 +27,6 @@ enum verdict {
     MISS_STALE,
     MISS_NO_PROBES,
     MISS_TOTAL_ZERO,
-    MISS_HEAD_ZERO,
     MISS_GCC_NAME,
     MISS_GCC_RECORD,
     MISS_FILE_NAME,
@@ -195,7 +195,8 @@ enum {
 
 void judge_match(const struct judge *judge, struct fit *fit);
 void judge_usable(struct judge *judge, struct fit *fit, double min_usable);
-/* Warns of each cause of the misses. With `in_full`, however small it is. */
+/* Warns of each cause of the misses. With `in_full`, also of a small one that accounts for a tenth
+ * of them. */
 void explain_misses(const struct judge *judge, struct share usable, bool in_full);
 
 /* `about` may be NULL. */

@@ -284,7 +284,8 @@ enum verdict resolve_top(const struct judge *judge, const struct reading *readin
         return name->verdict;
     *function = nearly(reading, name);
     if (!*function && reads_as(reading, AS_WITHOUT_STARTS)) { /* and so without linkage names */
-        const struct function *meant = by_identifier(judge, program_find(judge->program, name->md5));
+        const struct function *meant =
+            by_identifier(judge, program_find(judge->program, name->md5));
         *function = with_flag(meant, BODY_START) ? NULL : meant;
     }
     return *function ? USABLE : name->verdict;

@@ -48,7 +48,7 @@ static sample_sum placed_of(const struct sums *sums) {
  * fit it as line numbers and few miss, the profile was made from it, and is of no use. */
 static bool made_without_starts(const struct judge *judge, const struct sums *sums) {
     sample_sum in_doubt = sums->by_verdict[UNKNOWN_START] + sums->by_verdict[UNKNOWN_NAME] +
- sums->by_verdict[MISS_FUNCTION];
+                          sums->by_verdict[MISS_FUNCTION];
     if (!judge->program->has_lines || !in_doubt)
         return false;
     struct sums trial =
@@ -74,6 +74,9 @@ static const char *reason_for_unknown(const struct judge *judge, const struct su
                    ? "the debug information has no discriminators, as without "
                      "-fdebug-info-for-profiling"
                    : "the program was built by another compiler, whose discriminators differ";
+    if (most == UNKNOWN_HEAD_ZERO)
+        return "GCC 12 keeps the counts of a function whose head count is 0 only if all are in "
+               "loops";
     if (*program->incomplete)
         return program->incomplete;
     if (judge->view.features & SPROF42_PROBES)
@@ -114,7 +117,8 @@ static void warn_of_unknown(const struct judge *judge, const struct sums *sums, 
         return;
     if (program->has_probes && 2 * without_lines > all &&
         sums->records > RECORDS_THAT_FIT_BY_CHANCE) {
-        struct sums trial = sums_under(judge, (struct reading){.explanations = 1U << AS_OTHER_KIND});
+        struct sums trial =
+            sums_under(judge, (struct reading){.explanations = 1U << AS_OTHER_KIND});
         if (100 * trial.by_verdict[USABLE] >= 99 * all)
             say(judge, "FIT-PROBE-KIND", NULL, 1,
                 "%.2f%% of the record counts are at the program's probe ids, but the profile has "
@@ -151,6 +155,7 @@ void judge_usable(struct judge *judge, struct fit *fit, double min_usable) {
     say_usable(judge, fit, sums.by_verdict[LEFT_OUT]);
 
     warn_of_unknown(judge, &sums, fit->usable.all);
-    if (fit->usable.hits + fit->usable.unknown < fit->usable.all)
+    if (fit->usable.hits + fit->usable.unknown < fit->usable.all ||
+        sums.by_verdict[UNKNOWN_HEAD_ZERO])
         explain_misses(judge, fit->usable, share_reaches(fit->usable, min_usable) == DEMAND_FAILED);
 }

@@ -179,8 +179,8 @@ static void enter_function(struct walk *walk, const struct sprof42_function *fun
     if (is_miss(body.name_verdict))
         body.verdict = USABLE; /* what is wrong with the name says more than what its callers do */
     blame(walk, &body, body.name_verdict);
-    if (!function->head && judge->lookup->skips_head_zero)
-        blame(walk, &body, MISS_HEAD_ZERO);
+    if (!function->head && judge->lookup->scales_by_head)
+        blame(walk, &body, UNKNOWN_HEAD_ZERO);
     if (body.name->in_other_file)
         blame(walk, &body, MISS_FILE_NAME);
     enter(walk, body);

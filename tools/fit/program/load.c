@@ -3,6 +3,7 @@
 
 #include "support/load.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -27,6 +28,11 @@ static int load_list(struct program *program, const char *path) {
 }
 
 int program_load(struct program *program, const struct program_sources *sources) {
+    DIR *folder = sources->debug_dir ? opendir(sources->debug_dir) : NULL;
+    if (folder)
+        closedir(folder);
+    else if (sources->debug_dir)
+        return complain(EXIT_TROUBLE, "cannot read %s: %s", sources->debug_dir, strerror(errno));
     int status = sources->symbols ? load_list(program, sources->symbols) : EXIT_DONE;
     for (size_t i = 0; !status && i < sources->binaries.count; i++)
         status = load_binary(program, sources->binaries.items[i], sources->debug_dir);

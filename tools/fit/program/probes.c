@@ -138,7 +138,8 @@ static void index_symbols(struct probe_reader *reader) {
 
 const char *probes_read(struct binary *binary, const void *data, size_t size) {
     struct program *program = binary->program;
-    struct probe_reader reader = {.binary = binary, .bytes = bytes_of(data, size, binary->big_endian)};
+    struct probe_reader reader = {.binary = binary,
+                                  .bytes = bytes_of(data, size, binary->big_endian)};
     if (program->keeps_addresses && !program->is_relocatable)
         index_symbols(&reader);
     while (!reader.fault && (reader.open.count || bytes_left(&reader.bytes))) {

@@ -65,7 +65,7 @@ static uint32_t add_form(struct program *program, struct sprof42_name form, uint
 }
 
 void program_add_identifier(struct program *program, struct sprof42_name identifier,
-                           uint32_t whole) {
+                            uint32_t whole) {
     uint32_t index = add_form(program, identifier, NAME_IDENTIFIER);
     struct function *all = program->functions.items;
     if (all[index].example == SPROF42_NONE)

@@ -12,7 +12,8 @@ uint32_t program_entry(struct program *program, struct sprof42_name name);
 /* The same for a function that the program defines, with the entries for its shorter forms. */
 uint32_t program_define(struct program *program, struct sprof42_name name);
 /* Makes `identifier` lead to the function with that index. */
-void program_add_identifier(struct program *program, struct sprof42_name identifier, uint32_t whole);
+void program_add_identifier(struct program *program, struct sprof42_name identifier,
+                            uint32_t whole);
 /* A callback for symbol_list_parse(). */
 void program_add_listed(void *program, struct sprof42_name name);
 uint32_t program_add_copy(struct program *program, struct copy copy);

@@ -23,7 +23,7 @@ struct unit {
     struct binary *binary;
     struct program *program;
     struct compiler compiler;
-    row_list rows;  /* by address */
+    row_list rows;          /* by address */
     uint64_t rows_to_visit; /* bounds the work where many functions claim the same code */
     uint32_t body_flags;    /* what holds for every function of the unit */
     const char *fault;
