@@ -5,6 +5,7 @@ endforeach()
 sprof42_python_test(promises promises/test_promises.py)
 sprof42_python_test(promises_interface promises/test_interface.py)
 
+add_subdirectory(fit)
 add_subdirectory(listing)
 add_subdirectory(spec)
 add_subdirectory(peers)

@@ -1,0 +1,59 @@
+"""`sprof42 locate`."""
+import re
+
+import support
+from cli.cli import tool
+from fit import fitting, locations
+from fit.fitting import LINES, PROBES, build
+
+
+class Locate(fitting.Case):
+    def setUp(self):
+        super().setUp()
+        self.app = build("clang-22", *LINES, "-no-pie")
+        self.other = re.search(r"0*(\w+) T other", self.ok(tool("nm"), self.app).decode())[1]
+
+    def test_every_instruction_as_llvm_profgen(self):
+        tool("llvm-profgen-22")
+        fs = ("-mllvm", "-enable-fs-discriminator")
+        for kind, compiler, *flags in (("lines", "clang-22", *LINES), ("flow-sensitive", "clang-22", *LINES, *fs),
+                                       ("probes", "clang-22", *PROBES, *fs), ("gcc", "gcc-12", "-g")):
+            with self.subTest(compiler=compiler, kind=kind):
+                count, differences = locations.disagreements(build(compiler, *flags, "-no-pie"), kind)
+                self.assertEqual(differences, [])
+                self.assertGreater(count, 5)
+
+    def test_text_and_json(self):
+        self.assertEqual(self.exits(1, "locate", "--binary", self.app, self.other, "0x10")[0],
+                         f"0x{self.other}: other:1 (line 32)\n0x10: no location\n")
+        self.assertEqual(self.json("locate", "--binary", self.app, f"0X{self.other.upper()}"), {"addresses": [
+            {"address": f"0x{self.other}", "locations": [
+                {"frames": [{"function": "other", "line": 1, "discriminator": 0}], "source_line": 32, "factor": 1}]}]})
+        addresses = " ".join(f"{int(self.other, 16) + step:x}" for step in range(150)).encode()
+        self.assertIn(": work:8 > step:3 > mix:1 (line 22)\n",
+                      self.exits(1, "locate", "--binary", self.app, stdin=addresses)[0])
+
+    def test_the_duplication_factor(self):
+        source = "volatile int a;\nvoid f(void) {\n#pragma unroll 4\nfor (int i = 0; i < 400; i++)\na = 1;\n}"
+        app = build("clang-22", *LINES, "-shared", "-fPIC", source=source)
+        start = int(re.search(r"(\w+) T f", self.ok("nm", app).decode())[1], 16)
+        output = self.exits(0, "locate", "--binary", app, *(f"{start + step:x}" for step in range(40)))[0]
+        self.assertIn("f:3 (line 5, duplication factor 4)", output)
+
+    def test_addresses_as_people_save_them(self):
+        content = f"\ufeff{self.other}\r\n\r\n\t0x{self.other} {self.other}".encode()
+        self.assertEqual(self.exits(0, "locate", "--binary", self.app, "-", stdin=content)[0].count("other:1"), 3)
+        for content, message in ((b"10\nmain\n", "input:2: found 'main'"), (b"-1", "found '-1'"), (b"0x", "found"),
+                                 (b"1" * 17, "found"), ("10\n".encode("utf-16"), "UTF-16")):
+            self.assertIn(message, self.exits(2, "locate", "--binary", self.app, stdin=content)[1])
+
+    def test_programs_that_cannot_answer(self):
+        for words, message in (([build("gcc-12")], "no debug information"), ([build("gcc-12", "-g", "-c")], "object"),
+                               ([self.app, "--probes"], "no .pseudo_probe")):
+            self.assertIn(message, self.exits(3, "locate", "--binary", *words, "10")[1])
+        self.assertIn("no start lines", self.exits(1, "locate", "--binary", build("clang-22", "-gmlt"), "10")[1])
+        self.assertIn("--binary", self.exits(2, "locate", "10")[1])
+
+
+if __name__ == "__main__":
+    support.main()
