@@ -28,7 +28,8 @@ enum shared_option {
 #define LIMIT_HELP \
     "Limits (SIZE is in bytes, or ends in K, M or G):\n" \
     "  --max-input SIZE       of an input file (4G)\n" \
-    "  --max-inflated SIZE    of its compressed sections together (4G)\n" \
+    "  --max-inflated SIZE    of its compressed sections together (100 times the file,\n" \
+    "                         from 32M to 4G)\n" \
     "  --max-depth N          nested inlinees, and frames in a context (1000)\n" \
     "  --max-name SIZE        of a name (1M)\n" \
     "  --max-repeats N        findings of one rule before the rest fold into one (3)\n"
