@@ -156,13 +156,16 @@ class Given(Case):
         self.assertGreater(len(self.profiles), 3)
 
     def test_similarity_with_a_changed_copy_and_with_the_next_file(self):
+        compared = 0
         for path, info in self.profiles.items():
-            text = self.ok(SPROF42, "convert", path, "--to", "text", "--lossy")
+            text = support.sprof42("convert", path, "--to", "text", "--lossy").stdout
             changed = self.put("changed", next_week(text, 1))
             if "hashed" in info["features"]:
                 path = self.put("decimal", text)
-            if self.their_similarity(path, changed) is not None:
+            if self.their_similarity(path, changed) is not None:  # a tiny one may have lost all its samples
                 self.assert_similarity(path, changed)
+                compared += 1
+        self.assertGreater(compared, 0.8 * len(self.profiles))
         for a, b in itertools.pairwise(self.profiles):
             kinds = [{"contexts", "probes", "hashed"} & set(self.profiles[path]["features"]) for path in (a, b)]
             if kinds[0] == kinds[1]:

@@ -24,6 +24,7 @@ struct flattening {
     uint64_t *entries;               /* by instance */
     struct flat_function *functions; /* by name */
     uint32_t *bodies;                /* instances, grouped by name */
+    size_t body_count;
     double added;
 };
 
@@ -91,12 +92,11 @@ static void survey_body(struct flattening *flat, const struct sprof42_instance *
 
 static void group_bodies(struct flattening *flat) {
     const struct sprof42_view *view = &flat->copy.view;
-    size_t start = 0;
     for (size_t name = 0; name < view->name_count; name++) {
-        flat->functions[name].end = start;
-        start += flat->functions[name].body_count;
+        flat->functions[name].end = flat->body_count;
+        flat->body_count += flat->functions[name].body_count;
     }
-    flat->bodies = must_allocate(start, sizeof *flat->bodies);
+    flat->bodies = must_allocate(flat->body_count, sizeof *flat->bodies);
     for (size_t f = 0; f < view->function_count; f++)
         FOR_EACH_BODY (body, &view->instances[view->functions[f].instance])
             flat->bodies[flat->functions[body->name].end++] = (uint32_t)(body - view->instances);
@@ -113,6 +113,30 @@ static void add_records(struct flattening *flat, const struct sprof42_instance *
     }
 }
 
+/* The bodies of one name lie all over the profile, so each would wait for memory three times: for
+ * itself, its records and its call targets. This starts those waits for the bodies after `at`.
+ * Unless it is inlined, GCC takes it for a function without effect and removes the call. */
+__attribute__((always_inline)) static inline void prefetch_bodies(const struct flattening *flat, size_t at) {
+    enum {
+        AHEAD = 4
+    };
+    const struct sprof42_view *view = &flat->copy.view;
+    if (at + 2 * AHEAD >= flat->body_count)
+        return;
+    uint32_t far = flat->bodies[at + 2 * AHEAD];
+    __builtin_prefetch(&view->instances[far]);
+    __builtin_prefetch(&view->instances[far + 1]);
+    __builtin_prefetch(&flat->entries[far]);
+    const struct sprof42_instance *near = &view->instances[flat->bodies[at + AHEAD]];
+    if (near->record_count) {
+        __builtin_prefetch(&view->records[near->first_record]);
+        __builtin_prefetch(&view->records[near->first_record + near->record_count - 1]);
+    }
+    const struct sprof42_instance *next = &view->instances[flat->bodies[at + 1]];
+    if (next->record_count && view->targets)
+        __builtin_prefetch(&view->targets[view->records[next->first_record].first_target]);
+}
+
 /* Where adding up loses something, each body becomes a function of its own. The library then adds
  * those, and tells the loss as it does in a merge. */
 static void add_function(struct flattening *flat, uint32_t name) {
@@ -122,6 +146,7 @@ static void add_function(struct flattening *flat, uint32_t name) {
     size_t first = function->end - function->body_count;
     for (size_t i = first; i < function->end; i++) {
         const struct sprof42_instance *body = &copy->view.instances[flat->bodies[i]];
+        prefetch_bodies(flat, i);
         if (i == first || function->loses) {
             sprof42_builder_function(copy->builder, sprof42_profile_name(copy->from, name),
                                      function->loses ? flat_total(flat, body) : function->total,
