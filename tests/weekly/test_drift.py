@@ -70,6 +70,13 @@ class Similarity(Case):
                         ["--similarity", "--ignore", "totals"]):
             self.exits(2, "diff", a, b, *options)
 
+    def test_a_file_that_does_not_conform_is_added_up_with_a_warning(self):
+        repeated = b"f:2:0\n 2: 1\n 1: 1\nf:2:0\n 1: 2\n"
+        tidy = self.file("tidy", "f:4:0\n 1: 3\n 2: 1\n")
+        for paths in (("-", tidy), (tidy, "-")):
+            errors = self.exits(0, "diff", *paths, "--min-similarity", "100", stdin=repeated)[1]
+            self.assertEqual(errors.count("- does not conform"), 1)
+
     def test_profiles_without_samples_never_pass(self):
         result = self.drift(functions(f=0), functions(f=0), "--min-similarity", "1", status=1)
         self.assertEqual((result["passed"], result["causes"][0]["message"]), (False, "neither profile has any samples"))

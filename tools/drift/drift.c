@@ -2,6 +2,7 @@
 
 #include "drift/census.h"
 #include "support/load.h"
+#include "support/parallel.h"
 #include "support/progress.h"
 #include "support/text.h"
 #include "trim/rebuild.h"
@@ -54,13 +55,8 @@ static char *stale_checksums(const struct drift *drift) {
                        percent);
 }
 
-static void find_causes(struct drift *drift, struct keying keying) {
+static void find_causes(struct drift *drift, struct contrast contrast) {
     const struct sprof42_info *a = &drift->infos[0], *b = &drift->infos[1];
-    struct census census = {.keying = keying};
-    census_add(&census, &drift->surveys[0]);
-    struct contrast contrast = census_compare(&census, &drift->surveys[1], "A", "B");
-    census_free(&census);
-
     if ((a->features ^ b->features) & SPROF42_PROBES)
         add_cause(drift, "probes",
                   must_format("only %s is probe-based, so no location means the same in both",
@@ -119,16 +115,51 @@ static void list_changes(struct drift *drift) {
 
 /* ---- The command ---- */
 
+struct surveying {
+    const struct sprof42_profile *profile;
+    enum sprof42_format format;
+    struct keying keying;
+    struct survey *result;
+};
+
+static void *take_survey(void *context) {
+    const struct surveying *job = context;
+    *job->result = survey_of(job->profile, job->format, job->keying);
+    return NULL;
+}
+
+static void *take_similarity(void *context) {
+    struct drift *drift = context;
+    drift->similarity = similarity_of(drift->surveys);
+    return NULL;
+}
+
+struct contrasting {
+    struct census census;
+    const struct survey *surveys;
+    struct contrast result;
+};
+
+static void *take_contrast(void *context) {
+    struct contrasting *job = context;
+    census_add(&job->census, &job->surveys[0]);
+    job->result = census_compare(&job->census, &job->surveys[1], side_names[0], side_names[1]);
+    census_free(&job->census);
+    return NULL;
+}
+
 static int compare(struct drift *drift, struct sprof42_profile *const profiles[2]) {
     struct keying keying =
         keying_new((drift->infos[0].features | drift->infos[1].features) & SPROF42_HASHED);
-    for (int side = 0; side < 2; side++)
-        drift->surveys[side] = survey_of(profiles[side], drift->infos[side].format, keying);
-    drift->similarity = similarity_of(drift->surveys);
+    struct surveying a = {profiles[0], drift->infos[0].format, keying, &drift->surveys[0]};
+    struct surveying b = {profiles[1], drift->infos[1].format, keying, &drift->surveys[1]};
+    run_together((struct task){take_survey, &a}, (struct task){take_survey, &b});
+    struct contrasting contrasting = {.census.keying = keying, .surveys = drift->surveys};
+    run_together((struct task){take_similarity, drift}, (struct task){take_contrast, &contrasting});
     /* The verdict follows the three decimals that are printed. */
     drift->similarity.percent = (double)(uint64_t)(drift->similarity.percent * 1000 + 0.5) / 1000;
     drift->passed = drift->similarity.percent >= drift->request.minimum;
-    find_causes(drift, keying);
+    find_causes(drift, contrasting.result);
     list_changes(drift);
 
     progress_clear();
@@ -142,29 +173,24 @@ static int compare(struct drift *drift, struct sprof42_profile *const profiles[2
 }
 
 /* Contexts and inlinees are two ways to say who called, and flat is the form that both have. */
-static int prepare(const struct drift *drift, int side, struct sprof42_options options,
+static int flatten(const struct drift *drift, int side, struct sprof42_options options,
                    struct sprof42_profile **profile) {
     options.tolerance = SPROF42_LOSSY;
     struct rebuild how = {&options, drift->request.paths[side]};
     double added;
-    int status = profile_normalize(*profile, how.subject, &options);
-    if (!status && drift->flattened && drift->infos[side].features & SPROF42_CONTEXTS)
+    int status = EXIT_DONE;
+    if (drift->infos[side].features & SPROF42_CONTEXTS)
         status = rebuild_flat(how, profile, &added); /* this leaves the contexts' inlinees */
-    if (!status && drift->flattened)
-        status = rebuild_flat(how, profile, &added);
-    return status;
+    return status ? status : rebuild_flat(how, profile, &added);
 }
 
 int drift_run(struct drift_request request, const struct sprof42_options *options) {
     struct drift drift = {.request = request};
     struct sprof42_profile *profiles[2];
-    int status = EXIT_DONE;
-    for (int side = 0; side < 2; side++)
-        status = exit_worst(status, profile_load_any(request.paths[side], options,
-                                                     &drift.infos[side], &profiles[side]));
+    int status = profile_load_pair(request.paths, options, drift.infos, profiles);
     drift.flattened = (drift.infos[0].features ^ drift.infos[1].features) & SPROF42_CONTEXTS;
-    for (int side = 0; side < 2 && !status; side++)
-        status = prepare(&drift, side, *options, &profiles[side]);
+    for (int side = 0; side < 2 && drift.flattened && !status; side++)
+        status = flatten(&drift, side, *options, &profiles[side]);
     if (status == EXIT_FAILED)
         status = EXIT_TROUBLE;
     if (!status)

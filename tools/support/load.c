@@ -3,6 +3,7 @@
 #include "support/exit.h"
 #include "support/findings.h"
 #include "support/lists.h"
+#include "support/parallel.h"
 #include "support/progress.h"
 
 #include <stdlib.h>
@@ -104,14 +105,12 @@ struct sprof42_options narrate(const struct sprof42_options *options, const char
     return narrated;
 }
 
-static int load(const char *path, const struct sprof42_options *narrated, struct sprof42_info *info,
-                struct sprof42_profile **out) {
-    struct input *input = &((struct narrator *)narrated->context)->input;
-    *out = NULL;
-    *info = (struct sprof42_info){.verdict = SPROF42_LIMIT};
-    int exit_status = input_open(path, narrated->max_input, input);
-    if (exit_status)
-        return exit_status;
+/* Decodes the narrator's input, and closes it. */
+static int decode(const struct sprof42_options *narrated, struct sprof42_info *info,
+                  struct sprof42_profile **out) {
+    struct narrator *narrator = narrated->context;
+    struct input *input = &narrator->input;
+    const char *path = narrator->path;
     enum sprof42_status status = sprof42_decode(input->data, input->size, narrated, info, out);
     bool changed = input_changed(input);
     input_close(input);
@@ -131,28 +130,52 @@ static int load(const char *path, const struct sprof42_options *narrated, struct
     return complain(exit_of(status), "%s: %s", path, sprof42_status_text(status));
 }
 
+static int open_input(const struct sprof42_options *narrated, struct sprof42_info *info,
+                      struct sprof42_profile **out) {
+    struct narrator *narrator = narrated->context;
+    *out = NULL;
+    *info = (struct sprof42_info){.verdict = SPROF42_LIMIT};
+    return input_open(narrator->path, narrated->max_input, &narrator->input);
+}
+
 int profile_load(const char *path, const struct sprof42_options *options, struct sprof42_info *info,
                  struct sprof42_profile **out) {
     struct narrator narrator;
     struct sprof42_info unwanted;
     struct sprof42_options narrated = narrate(options, path, &narrator);
-    return load(path, &narrated, info ? info : &unwanted, out);
+    if (!info)
+        info = &unwanted;
+    int status = open_input(&narrated, info, out);
+    return status ? status : decode(&narrated, info, out);
+}
+
+static struct sprof42_options narrate_looking(const struct sprof42_options *options,
+                                              const char *path, struct narrator *narrator) {
+    struct sprof42_options lossy = *options;
+    lossy.tolerance = SPROF42_LOSSY;
+    lossy = narrate(&lossy, path, narrator);
+    narrator->only_looking = true;
+    return lossy;
+}
+
+static int decode_any(const struct sprof42_options *narrated, struct sprof42_info *info,
+                      struct sprof42_profile **out) {
+    int status = decode(narrated, info, out);
+    if (status == EXIT_DONE && info->verdict != SPROF42_OK)
+        complain(EXIT_DONE, "warning: %s does not conform; see `sprof42 check`",
+                 ((struct narrator *)narrated->context)->path);
+    return status;
 }
 
 int profile_load_any(const char *path, const struct sprof42_options *options,
                      struct sprof42_info *info, struct sprof42_profile **out) {
     struct narrator narrator;
     struct sprof42_info unwanted;
-    struct sprof42_options lossy = *options;
-    lossy.tolerance = SPROF42_LOSSY;
-    lossy = narrate(&lossy, path, &narrator);
-    narrator.only_looking = true;
+    struct sprof42_options lossy = narrate_looking(options, path, &narrator);
     if (!info)
         info = &unwanted;
-    int status = load(path, &lossy, info, out);
-    if (status == EXIT_DONE && info->verdict != SPROF42_OK)
-        complain(EXIT_DONE, "warning: %s does not conform; see `sprof42 check`", path);
-    return status;
+    int status = open_input(&lossy, info, out);
+    return status ? status : decode_any(&lossy, info, out);
 }
 
 int profile_normalize(struct sprof42_profile *profile, const char *subject,
@@ -166,6 +189,65 @@ int profile_normalize(struct sprof42_profile *profile, const char *subject,
         return EXIT_DONE;
     return complain(exit_of(status), "%s: %s", subject, sprof42_status_text(status));
 }
+
+/* ---- Two profiles at once ---- */
+
+struct loading {
+    struct narrator narrator;
+    struct sprof42_options options;
+    struct sprof42_info *info;
+    struct sprof42_profile **out;
+    bool shows_progress;
+};
+
+/* Gives a profile only if there is nothing to tell about it. */
+static void *load_in_silence(void *context) {
+    const struct loading *loading = context;
+    const struct input *input = &loading->narrator.input;
+    struct sprof42_options silent = loading->options;
+    silent.tolerance = SPROF42_EXACT;
+    silent.on_finding = NULL;
+    if (!loading->shows_progress)
+        silent.on_progress = NULL;
+    if (sprof42_decode(input->data, input->size, &silent, loading->info, loading->out) ||
+        sprof42_normalize(*loading->out, &silent)) {
+        sprof42_profile_free(*loading->out);
+        *loading->out = NULL;
+    }
+    return NULL;
+}
+
+/* Reads the file again, aloud, unless that went well. */
+static int finish_loading(struct loading *loading) {
+    if (*loading->out && !input_changed(&loading->narrator.input))
+        return EXIT_DONE;
+    sprof42_profile_free(*loading->out);
+    int status = decode_any(&loading->options, loading->info, loading->out);
+    return status ? status
+                  : profile_normalize(*loading->out, loading->narrator.path, &loading->options);
+}
+
+int profile_load_pair(char *const paths[2], const struct sprof42_options *options,
+                      struct sprof42_info infos[2], struct sprof42_profile *out[2]) {
+    struct loading sides[2];
+    int status = EXIT_DONE;
+    for (int i = 0; i < 2; i++) {
+        sides[i] = (struct loading){.info = &infos[i], .out = &out[i], .shows_progress = i == 0};
+        sides[i].options = narrate_looking(options, paths[i], &sides[i].narrator);
+        status = exit_worst(status, open_input(&sides[i].options, &infos[i], &out[i]));
+    }
+    if (!status) {
+        run_together((struct task){load_in_silence, &sides[0]},
+                     (struct task){load_in_silence, &sides[1]});
+        for (int i = 0; i < 2; i++)
+            status = exit_worst(status, finish_loading(&sides[i]));
+    }
+    for (int i = 0; i < 2; i++)
+        input_close(&sides[i].narrator.input);
+    return status;
+}
+
+/* ---- Symbols ---- */
 
 int symbol_list_load(const char *path, void (*on_symbol)(void *context, struct sprof42_name name),
                      void *context) {

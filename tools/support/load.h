@@ -41,6 +41,11 @@ int profile_load_any(const char *path, const struct sprof42_options *options,
 int profile_normalize(struct sprof42_profile *profile, const char *subject,
                       const struct sprof42_options *options);
 
+/* profile_load_any() and profile_normalize() on two files, in two threads. Free both results,
+ * whatever the exit status. */
+int profile_load_pair(char *const paths[2], const struct sprof42_options *options,
+                      struct sprof42_info infos[2], struct sprof42_profile *out[2]);
+
 /* Reads a file for symbol_list_parse(). Says what went wrong and returns an exit status. */
 int symbol_list_load(const char *path, void (*on_symbol)(void *context, struct sprof42_name name),
                      void *context);

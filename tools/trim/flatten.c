@@ -116,7 +116,8 @@ static void add_records(struct flattening *flat, const struct sprof42_instance *
 /* The bodies of one name lie all over the profile, so each would wait for memory three times: for
  * itself, its records and its call targets. This starts those waits for the bodies after `at`.
  * Unless it is inlined, GCC takes it for a function without effect and removes the call. */
-__attribute__((always_inline)) static inline void prefetch_bodies(const struct flattening *flat, size_t at) {
+__attribute__((always_inline)) static inline void prefetch_bodies(const struct flattening *flat,
+                                                                  size_t at) {
     enum {
         AHEAD = 4
     };
