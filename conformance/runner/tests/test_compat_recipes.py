@@ -72,7 +72,7 @@ class Recipes(support.Case):
     def test_action_with_bad_inputs(self):
         self.assertEqual(self.action(2, old="$(touch run) {in} {out}"), {"reader": "passes", "writer": "passes"})
         self.assertFalse((self.tmp / "run").exists())
-        for inputs in {"new": ""}, {"mode": "gates"}, {"mode": "check"}:
+        for inputs in {"new": ""}, {"mode": "gates"}, {"mode": "check"}, {"binary": "app"}:
             self.assertEqual(self.action(2, **inputs), {})
 
 
