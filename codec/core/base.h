@@ -47,12 +47,8 @@ static inline uint64_t load_u64le(const void *bytes) {
     return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
 }
 
-/* For looking at eight bytes at once. A word with marks is not 0. */
+/* For looking at eight bytes at once. */
 #define EACH_BYTE(byte) (UINT64_MAX / 255 * (byte))
-
-static inline unsigned first_marked_byte(uint64_t marks) {
-    return (unsigned)__builtin_ctzll(marks) / 8;
-}
 
 static inline bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';

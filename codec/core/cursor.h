@@ -79,19 +79,18 @@ HOT bool cursor_short_number(struct cursor *c, uint64_t *value) {
         c->pos = p + 1;
         return true;
     }
-    uint64_t word = load_u64le(p), stops = ~word & EACH_BYTE(0x80);
-    if (!stops)
-        return false;
-    unsigned last = first_marked_byte(stops);
-    if (p[last] == 0)
-        return false;
-    /* Keep the bytes up to the first stop, and close the gaps between their 7-bit groups. */
-    word &= (stops ^ (stops - 1)) & EACH_BYTE(0x7f);
-    word -= (word & UINT64_C(0x7f007f007f007f00)) / 2;
-    word = (word & UINT64_C(0x00003fff00003fff)) | (word & UINT64_C(0x3fff00003fff0000)) >> 2;
-    *value = (word & 0x0fffffff) | (word >> 32) << 28;
-    c->pos = p + last + 1;
-    return true;
+    uint64_t sum = *p & 0x7f;
+    for (unsigned i = 1; i < 8; i++) {
+        sum |= (uint64_t)(p[i] & 0x7f) << 7 * i;
+        if (p[i] >= 0x80)
+            continue;
+        if (p[i] == 0) /* padded */
+            return false;
+        *value = sum;
+        c->pos = p + i + 1;
+        return true;
+    }
+    return false;
 }
 
 HOT uint64_t cursor_uleb(struct cursor *c, const char *field) {

@@ -228,28 +228,6 @@ void group_functions(struct memory *m, const struct store *s, size_t first, size
     sort_keyed(m, groups, 0);
 }
 
-/* Members lie scattered, so ask early for a later one's bodies, and then for its records. */
-static void prefetch_members(const struct store *s, const keyed_list *groups, size_t at) {
-    enum {
-        BODIES_AHEAD = 8,
-        RECORDS_AHEAD = 4,
-        LINES = 8,
-        CACHE_LINE = 64
-    };
-    if (at + BODIES_AHEAD >= groups->count || s->records.count == 0)
-        return;
-    uintptr_t bodies =
-        (uintptr_t)&s->instances.at[s->functions.at[groups->at[at + BODIES_AHEAD].index].instance];
-    uint32_t root = s->functions.at[groups->at[at + RECORDS_AHEAD].index].instance;
-    uintptr_t records = (uintptr_t)&s->records.at[s->instances.at[root].first_record];
-    for (uintptr_t line = 0; line < LINES; line++) {
-        __builtin_prefetch(
-            (const void *)(bodies + line * CACHE_LINE)); /* NOLINT(performance-no-int-to-ptr) */
-        __builtin_prefetch(
-            (const void *)(records + line * CACHE_LINE)); /* NOLINT(performance-no-int-to-ptr) */
-    }
-}
-
 void combine_range(struct combiner *c, size_t first, size_t end) {
     struct memory *m = &c->profile->memory;
     keyed_list groups = {0};
@@ -257,8 +235,7 @@ void combine_range(struct combiner *c, size_t first, size_t end) {
     store_reserve(m, c->to, c->from);
     for (size_t at = 0, stop; at < groups.count && !m->failed; at = stop) {
         stop = keyed_run_end(groups.at, at, groups.count);
-        for (size_t i = at; i < stop; i++)
-            prefetch_members(c->from, &groups, i);
+
         struct sprof42_function sum = combine_functions(c, groups.at + at, stop - at);
         (void)PUSH(m, c->to->functions, sum);
     }

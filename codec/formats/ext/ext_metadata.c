@@ -56,8 +56,8 @@ static uint32_t find_inlinee(struct ext_reader *r, uint32_t parent,
 }
 
 /* Reads an entry from after its key up to its nested entries, for `instance` if it is not NONE. */
-static void read_meta_values(struct ext_reader *r, struct cursor *c, uint32_t instance,
-                             struct place place) {
+HOT void read_meta_values(struct ext_reader *r, struct cursor *c, uint32_t instance,
+                          struct place place) {
     struct decoder *d = r->d;
     struct meta_index *meta = &r->meta;
     uint64_t checksum = meta->flags & METADATA_FLAG_CHECKSUMS ? cursor_uleb(c, "checksum") : 0;
@@ -83,7 +83,7 @@ static void read_meta_values(struct ext_reader *r, struct cursor *c, uint32_t in
 }
 
 /* Reads a whole entry from after its key. */
-static void read_meta_entry(struct ext_reader *r, struct cursor *c, uint32_t instance) {
+HOT void read_meta_entry(struct ext_reader *r, struct cursor *c, uint32_t instance) {
     struct decoder *d = r->d;
     struct meta_index *meta = &r->meta;
     meta->levels.count = 0;

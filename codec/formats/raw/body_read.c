@@ -36,8 +36,8 @@ HOT void read_records(struct decoder *d, struct cursor *c, enum record_list list
 }
 
 /* Enters a body, reads it from its total up to its inlinees, and gives their number. */
-static size_t open_body(struct decoder *d, struct cursor *c, struct sprof42_location location,
-                        uint32_t name, struct place place) {
+HOT size_t open_body(struct decoder *d, struct cursor *c, struct sprof42_location location,
+                     uint32_t name, struct place place) {
     struct builder *b = &d->builder;
     if (!enter_body(d, c, location, name, place))
         return 0;
