@@ -14,8 +14,7 @@ struct flat_function {
     uint64_t checksum; /* for the bodies that have none */
     uint64_t timestamp;
     uint32_t attributes;
-    size_t body_count, end; /* its part of `bodies` */
-    bool has_records;
+    bool has_body, has_records;
     bool loses; /* the total saturates, or checksums conflict */
 };
 
@@ -24,6 +23,10 @@ struct flattening {
     uint64_t *entries;               /* by instance */
     struct flat_function *functions; /* by name */
     uint32_t *bodies;                /* instances, grouped by name */
+    uint32_t *ends;                  /* by name: where its group ends; before grouping, its size */
+    struct named_body {
+        uint32_t name, instance;
+    } * surveyed;
     size_t body_count;
     double added;
 };
@@ -86,20 +89,25 @@ static void survey_body(struct flattening *flat, const struct sprof42_instance *
     function->total = saturating_add(function->total, total);
     if (body->checksum)
         function->checksum = body->checksum;
-    if (function->body_count++ == 0 || body->depth == 0)
+    if (!function->has_body || body->depth == 0)
         function->attributes = body->attributes;
+    function->has_body = true;
+    flat->ends[body->name]++;
+    flat->surveyed[flat->body_count++] =
+        (struct named_body){body->name, (uint32_t)(body - view->instances)};
 }
 
 static void group_bodies(struct flattening *flat) {
-    const struct sprof42_view *view = &flat->copy.view;
-    for (size_t name = 0; name < view->name_count; name++) {
-        flat->functions[name].end = flat->body_count;
-        flat->body_count += flat->functions[name].body_count;
+    uint32_t start = 0;
+    for (size_t name = 0; name < flat->copy.view.name_count; name++) {
+        uint32_t size = flat->ends[name];
+        flat->ends[name] = start;
+        start += size;
     }
     flat->bodies = must_allocate(flat->body_count, sizeof *flat->bodies);
-    for (size_t f = 0; f < view->function_count; f++)
-        FOR_EACH_BODY (body, &view->instances[view->functions[f].instance])
-            flat->bodies[flat->functions[body->name].end++] = (uint32_t)(body - view->instances);
+    for (size_t i = 0; i < flat->body_count; i++)
+        flat->bodies[flat->ends[flat->surveyed[i].name]++] = flat->surveyed[i].instance;
+    free(flat->surveyed);
 }
 
 static void add_records(struct flattening *flat, const struct sprof42_instance *body) {
@@ -144,8 +152,8 @@ static void add_function(struct flattening *flat, uint32_t name) {
     const struct copy *copy = &flat->copy;
     const struct flat_function *function = &flat->functions[name];
     uint64_t head = function->count_at_lowest ? function->count_at_lowest : function->total > 0;
-    size_t first = function->end - function->body_count;
-    for (size_t i = first; i < function->end; i++) {
+    size_t first = name ? flat->ends[name - 1] : 0;
+    for (size_t i = first; i < flat->ends[name]; i++) {
         const struct sprof42_instance *body = &copy->view.instances[flat->bodies[i]];
         prefetch_bodies(flat, i);
         if (i == first || function->loses) {
@@ -172,6 +180,8 @@ int rebuild_flat(struct rebuild how, struct sprof42_profile **profile, double *a
     copy_begin(&flat.copy, how, *profile, 0);
     const struct sprof42_view *view = &flat.copy.view;
     flat.entries = must_allocate(instance_limit(view), sizeof *flat.entries);
+    flat.surveyed = must_allocate(instance_limit(view), sizeof *flat.surveyed);
+    flat.ends = must_allocate(view->name_count, sizeof *flat.ends);
     flat.functions = must_allocate(view->name_count, sizeof *flat.functions);
     for (size_t f = 0; f < view->function_count; f++) {
         const struct sprof42_instance *top = &view->instances[view->functions[f].instance];
@@ -184,6 +194,7 @@ int rebuild_flat(struct rebuild how, struct sprof42_profile **profile, double *a
         add_function(&flat, name);
     *added = flat.added;
     free(flat.bodies);
+    free(flat.ends);
     free(flat.functions);
     free(flat.entries);
     return copy_finish(&flat.copy, profile);
