@@ -148,8 +148,8 @@ static void print_purpose(const struct test *test, unsigned suite) {
             vector->id, suite, vector_class_names[vector->vector_class], demand);
     if (rule)
         fprintf(test->stream, "## It %s %s: %s\n",
-                vector->vector_class == VECTOR_VALID ? "lies on the good side of" : "breaks", rule->id,
-                rule->statement);
+                vector->vector_class == VECTOR_VALID ? "lies on the good side of" : "breaks",
+                rule->id, rule->statement);
     fputc('\n', test->stream);
 }
 
