@@ -135,14 +135,10 @@ static bool keyed_by_callee(const struct judge *judge, const struct reading *rea
     if (line && in_callee && !sites_any(sites_on_line(&callee->lines, line)) &&
         !sites_any(sites_on_line(&callee->lines, in_callee)) && !is_line_zero(callee, line))
         return false;
-    for (size_t i = 0; i < caller->lines.count; i++) {
-        const struct site *site = &caller->lines.items[i];
-        if (program_function(judge->program, site->callee) == callee) {
-            *found = (struct found_place){USABLE, site->line, callee};
-            return true;
-        }
-    }
-    return false;
+    const struct callee *call = program_callee(judge->program, caller, callee);
+    if (call)
+        *found = (struct found_place){USABLE, call->line, callee};
+    return call;
 }
 
 struct found_place place_find(const struct judge *judge, const struct reading *reading,

@@ -6,6 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    CHECKSUM_EDGE_BYTES_SHIFT = 32,
+    CHECKSUM_CALLS_SHIFT = 48,
+};
+
 /* ---- Entries ---- */
 
 static uint32_t *slot_of(const struct program *program, uint64_t md5) {
@@ -132,12 +137,13 @@ static bool has_other_checksum(const struct function *function) {
         if (!i || site->line != site[-1].line)
             *(site->kind == SITE_CODE ? &blocks : &calls) += 1;
     }
-    /* In a huge function the two counts run into each other, which only makes them greater. */
+    /* The edges are all counted only in a function without calls: after one that may throw, clang
+     * leaves some out. */
     uint64_t checksum = function->checksums.items[0];
-    uint64_t edge_bytes = checksum >> 32, counted_calls = checksum >> 48;
-    if (blocks < UINT16_MAX / 16)
-        edge_bytes &= UINT16_MAX;
-    return function->probe_roots > 1 || blocks > edge_bytes / 4 + 1 || calls > counted_calls;
+    uint64_t counted_calls = checksum >> CHECKSUM_CALLS_SHIFT;
+    uint64_t counted_edges = (checksum >> CHECKSUM_EDGE_BYTES_SHIFT) / sizeof(uint32_t);
+    return function->probe_roots > 1 || calls > counted_calls ||
+           (!counted_calls && blocks > counted_edges + 1);
 }
 
 static void add_sites(site_set *to, const site_set *from) {
@@ -159,6 +165,28 @@ static void add_body(struct function *to, const struct function *from) {
         definition.file = definition.file ? must_have(strdup(definition.file)) : NULL;
         LIST_ADD(to->definitions, definition);
     }
+}
+
+static int compare_callees(const void *left, const void *right) {
+    const struct callee *a = left, *b = right;
+    return ORDER(a->function, b->function);
+}
+
+static void list_callees(struct function *function) {
+    for (size_t i = 0; i < function->lines.count; i++) {
+        struct site site = function->lines.items[i];
+        if (site.callee != SPROF42_NONE)
+            LIST_ADD(function->callees, (struct callee){site.callee, site.line});
+    }
+    LIST_SORT(function->callees, compare_callees);
+}
+
+const struct callee *program_callee(const struct program *program, const struct function *caller,
+                                    const struct function *callee) {
+    struct callee wanted = {.function = (uint32_t)(callee - program->functions.items)};
+    return caller->callees.count ? bsearch(&wanted, caller->callees.items, caller->callees.count,
+                                           sizeof wanted, compare_callees)
+                                 : NULL;
 }
 
 static int compare_spans(const void *left, const void *right) {
@@ -186,6 +214,7 @@ void program_finish(struct program *program) {
         sites_finish(&all[i].lines);
         sites_finish(&all[i].probes);
         sites_finish(&all[i].inner_lines);
+        list_callees(&all[i]);
     }
     LIST_SORT(program->line_spans, compare_spans);
     LIST_SORT(program->probe_spans, compare_spans);
@@ -201,6 +230,7 @@ void program_free(struct program *program) {
         free(function->lines.items);
         free(function->probes.items);
         free(function->inner_lines.items);
+        free(function->callees.items);
         free(function->definitions.items);
         free(function->checksums.items);
     }

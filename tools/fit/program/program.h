@@ -38,6 +38,11 @@ struct definition {
     char *file; /* NULL if unknown */
 };
 
+struct callee {
+    uint32_t function;
+    uint32_t line; /* of one of its calls */
+};
+
 /* Everything that goes by one name. Local functions of several files share an entry, as they share
  * their samples. A name that was cut at a suffix has the bodies of all that are cut to it. */
 struct function {
@@ -51,7 +56,8 @@ struct function {
     uint32_t probe_roots;        /* how many top-level nodes of .pseudo_probe are for it */
     enum discriminator_coding coding;
     site_set lines, probes;
-    site_set inner_lines; /* the lines of all that it has inlined, less its own start */
+    site_set inner_lines;        /* the lines of all that it has inlined, less its own start */
+    LIST(struct callee) callees; /* those of `lines`, by function */
     LIST(struct definition) definitions;
     LIST(uint64_t) checksums;
 };
@@ -108,6 +114,9 @@ void program_free(struct program *program);
 /* NULL if the program has no such entry. */
 const struct function *program_find(const struct program *program, uint64_t md5);
 const struct function *program_find_name(const struct program *program, struct sprof42_name name);
+/* NULL if no line of the caller calls that function. */
+const struct callee *program_callee(const struct program *program, const struct function *caller,
+                                    const struct function *callee);
 /* NULL for SPROF42_NONE. */
 const struct function *program_function(const struct program *program, uint32_t index);
 
