@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 file(STRINGS codec/include/sprof42.h version_line REGEX "define SPROF42_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(sprof42 VERSION ${version} LANGUAGES C
-        DESCRIPTION "Reference codec and conformance suite for LLVM sample profiles")
+        DESCRIPTION "Codec and conformance suite for LLVM sample profiles")
 include(GNUInstallDirs)
 
 option(SPROF42_TOOLS "Build the command and the fuzzing kit, not only the library" ${PROJECT_IS_TOP_LEVEL})

@@ -1,4 +1,5 @@
-/* sprof42: the reference codec for LLVM sample profiles. SPEC.md defines the formats and rules.
+/* sprof42: a library that reads, checks and writes LLVM sample profiles.
+ * SPEC.md defines the formats and rules.
  *
  * The library does no I/O and has no mutable globals. Threads may use it at once, each on its own
  * profiles. No call keeps a pointer to its input. Decoding or checking N bytes that inflate to M
@@ -36,7 +37,7 @@ extern "C" {
 #define SPROF42_MUST_USE
 #endif
 
-#define SPROF42_VERSION "1.0.0"
+#define SPROF42_VERSION "1.1.0"
 #define SPROF42_SPEC_VERSION "1.1"
 #define SPROF42_MEMORY_BOUND(bytes) (256 * (uint64_t)(bytes) + (1U << 20))
 #define SPROF42_NONE UINT32_MAX /* an index that refers to nothing */
