@@ -8,6 +8,10 @@ foreach(name binary builder consumers copy damage diff discriminators encode esc
   sprof42_c_test(codec_${name} test_${name}.c LIBRARIES sprof42_fixture Threads::Threads)
 endforeach()
 
+set_tests_properties(codec_damage PROPERTIES ENVIRONMENT SPROF42_DAMAGE=light)
+add_test(NAME codec_damage_more COMMAND test_codec_damage WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(codec_damage_more PROPERTIES LABELS slow TIMEOUT 600)
+
 sprof42_python_test(codec_structure test_structure.py)
 
 # A sanitizer reserves far more address space than this test allows.

@@ -1,6 +1,6 @@
 /* Decodes every prefix and single-byte changes of the small vectors.
  * The environment variable SPROF42_DAMAGE says how many:
- *   light   for instrumented builds: the valid vectors; one other value for each byte
+ *   light   the valid vectors; one other value for each byte
  *   (unset) every vector, 3 other values for each byte; all 255 for each format's minimal vector
  *   all     every vector, all 255 other values; takes minutes */
 #include "model.h"
