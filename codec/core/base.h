@@ -16,8 +16,13 @@
 #endif
 
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
-/* For the few small functions that run once for every field of a file. */
+/* For the few small functions that run once for every field of a file. Without optimisation
+ * they stay functions, so that a debugger and gcov see one copy of each. */
+#ifdef __OPTIMIZE__
 #define HOT static inline __attribute__((always_inline))
+#else
+#define HOT static inline
+#endif
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define NONE SPROF42_NONE
 

@@ -29,8 +29,8 @@ void memory_free(struct memory *m, void *block, size_t size) {
 
 void *memory_grow(struct memory *m, void *block, size_t *capacity, size_t needed, size_t element) {
     size_t wanted = *capacity + *capacity / 2 + 8;
-#ifdef SPROF42_TIGHT_ARRAYS /* for fuzzing: ASan then sees a stray index, or a pointer kept over a \
-                               push */
+#ifdef SPROF42_TIGHT_ARRAYS
+    /* For tests. Each push can then fail, and ASan sees a stray index or a stale pointer. */
     if (needed <= 32)
         wanted = needed;
 #endif

@@ -35,11 +35,13 @@ typedef VECTOR(uint64_t) number_list;
      ((v).at = memory_grow(m, (v).at, &(v).capacity, (v).count + (extra), sizeof *(v).at),         \
       (v).capacity - (v).count >= (extra)))
 #define PUSH(m, v, ...)                                                                            \
-    (RESERVE(m, v, 1) && vector_done(((v).at[(v).count] = __VA_ARGS__, &(v).count), 1))
+    (RESERVE(m, v, 1) ? ((v).at[(v).count] = __VA_ARGS__, vector_done(&(v).count)) : false)
 /* Extends with zeros to at least `size` elements. */
 #define COVER(m, v, size)                                                                          \
-    ((v).count >= (size) || (RESERVE(m, v, (size) - (v).count) &&                                  \
-                             vector_zero((v).at + (v).count, &(v).count, size, sizeof *(v).at)))
+    ((v).count >= (size) ? true                                                                    \
+     : RESERVE(m, v, (size) - (v).count)                                                           \
+         ? vector_zero((v).at + (v).count, &(v).count, size, sizeof *(v).at)                       \
+         : false)
 /* Starts to fetch an element that will soon be needed, if there is one. It changes no result. */
 #define EXPECT(v, index) ((index) < (v).count ? __builtin_prefetch(&(v).at[index]) : (void)0)
 #define LAST(v) ((v).at[(v).count - 1])
@@ -47,8 +49,8 @@ typedef VECTOR(uint64_t) number_list;
     (memory_free(m, (v).at, (v).capacity * sizeof *(v).at), (v).at = NULL,                         \
      (v).count = (v).capacity = 0)
 
-static inline bool vector_done(size_t *count, size_t added) {
-    *count += added;
+static inline bool vector_done(size_t *count) {
+    *count += 1;
     return true;
 }
 

@@ -66,6 +66,8 @@ static void a_fault_has_its_place_and_values(void **state) {
          "FILE-FORMAT@0x0", "Propeller"},
         {"Propeller 0", "'#module a.c' 0a '!cold' 0a '!main' 0a '!!0 2 1' 0a", "FILE-FORMAT@0x0",
          "Propeller"},
+        {"Propeller 1 without a module", "'v1' 0a 'f main' 0a", "FILE-FORMAT@0x0", "Propeller"},
+        {"a version and prose", "'v1' 0a 'notes' 0a", "FILE-FORMAT@0x0", "starts with"},
         {"a version alone", "'v1' 0a", "FILE-FORMAT@0x0", "starts with"},
         {"exclamations", "'!a' 0a '!!b' 0a", "FILE-FORMAT@0x0", "starts with"},
         {"a number", "'12'", "FILE-FORMAT@0x0", "starts with \"12\""},

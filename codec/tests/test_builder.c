@@ -217,6 +217,7 @@ static void a_wrong_call_is_named(void **state) {
         {"f)", "sprof42_builder_leave() was called with no inlinee open"},
         {"fr(t", "sprof42_builder_target() was called out of order"},
         {"fc", "sprof42_builder_finish() was called after sprof42_builder_caller()"},
+        {"frNt", "sprof42_builder_target() was called with a NUL"},
         {"Nc", "sprof42_builder_caller() was called with a NUL"},
         {"Zf", "sprof42_builder_function() was called with a hash of 0"},
     };
@@ -226,6 +227,8 @@ static void a_wrong_call_is_named(void **state) {
                       SPROF42_MISUSE);
         expect_findings(cases[i][0], "BUILDER-CALL");
         expect_mention(cases[i][0], seen[0].message, cases[i][1]);
+        expect_status("with no listener", run_script(sprof42_builder_new(NULL), cases[i][0], &p),
+                      SPROF42_MISUSE);
     }
 }
 
@@ -267,6 +270,7 @@ static void memory_follows_the_distinct_items(void **state) {
         {"f", "((r)m)vtr", "",
          "f:9:0\n 1: 300000\n 1: vtables f:300000 \n 1: f:300000\n  1: f:300000\n   1: 300000\n  "
          "!Attributes: 1\n"},
+        {"f(r)4(r)", "r", "", "f:9:0\n 1: 300000\n 1: f:1\n  1: 1\n 1: four:1\n  1: 1\n"},
         {"frtfrt((", "rt", ")r)r",
          "f:18:0\n 1: 3 f:2\n 1: f:1\n  1: 1\n  1: f:1\n   1: 300000 f:300000\n"},
     };
@@ -322,6 +326,7 @@ static void adding_up_early_survives_each_failed_allocation(void **state) {
         struct sprof42_builder *b = sprof42_builder_new(&options);
         run_calls(b, "f");
         repeat(b, "(rt)", 5500);
+        repeat(b, "r", 17000);
         repeat(b, "frt", 5500);
         enum sprof42_status status = sprof42_builder_finish(b, &p);
         failed = heap.failed;

@@ -172,6 +172,8 @@ static void what_gcc_misreads_fails_and_is_mended(void **state) {
         {"call targets alone", "gcc-12", "f:1:0\n 1: 1 g:1 g.1:1\n", NULL},
         {"nothing before the dot", "gcc-12", ".a:0:0\n.b:0:0\n", NULL},
         {"a lowered line", "gcc-12", lowered, "f:9:1\n 1: 1\n 4: 8 g:9 h:2\n"},
+        {"a lowered line whose greatest is in the middle", "gcc-12",
+         "f:21:1\n 1: 1\n 4: 2\n 4.1: 8\n 4.2: 3\n 5: 7\n", "f:16:1\n 1: 1\n 4: 8\n 5: 7\n"},
         {"a lowered line in 13", "gcc-13", lowered, NULL},
         {"a line that ends on its greatest", "gcc-11", "f:19:1\n 4: 8\n 4.1: 3\n 4.2: 8\n", NULL},
         {"a line that adding up lowers", "gcc-11", "f.1:8:0\n 4: 8\nf:3:0\n 4.1: 3\n",
@@ -259,6 +261,8 @@ static void names_that_clang_never_looks_up_are_a_warning(void **state) {
         {"llvm-22", "f:70:0\nb.x:20:0\na.x:10:0\n",
          "30.0% of the samples are under 2 names that "
          "llvm-22 never looks up, such as b.x"},
+        {"llvm-22", "f:70:0\na.x:10:0\nb.x:20:0\n", "such as b.x"},
+        {"llvm-22", "f.__uniq.1.part.2:1:0\n", "100.0%"},
         {"llvm-5", "f:99:0\na.x:1:0\n", "1.0% of the samples are under 1 name that"},
         {"llvm-5", "f:100:0\na.x:1:0\n", NULL},
         {"llvm-4", "a.x:1:0\n", NULL},
@@ -358,6 +362,25 @@ static void judging_text_does_not_hold_it(void **state) {
     sprof42_profile_free(p);
 }
 
+static void what_is_no_format_has_no_family_and_no_reader(void **state) {
+    (void)state;
+    struct sprof42_info info = {.verdict = SPROF42_OK, .format = (enum sprof42_format)1000};
+    assert_int_equal(sprof42_format_family_of(info.format), SPROF42_FAMILY_NONE);
+    assert_false(sprof42_consumer_reads(consumer("llvm-22"), &info));
+}
+
+static void hashed_names_are_written_as_text_for_a_release(void **state) {
+    (void)state;
+    struct sprof42_profile *p =
+        through(parse("main:1:0\n 1: 1 main:1\n"), SPROF42_EXT103, SPROF42_ENCODE_MD5);
+    struct blob file;
+    options.consumer = consumer("llvm-22");
+    options.tolerance = SPROF42_LOSSY;
+    expect_status("encode", encode(p, SPROF42_TEXT, 0, &file), SPROF42_OK);
+    expect_bytes("text", file, blob_text(MAIN_DECIMAL ":1:0\n 1: 1 " MAIN_DECIMAL ":1\n"));
+    sprof42_profile_free(p);
+}
+
 static void limits_do_not_apply_to_the_output(void **state) {
     (void)state;
     struct sprof42_profile *p = parse("main:2:0\n 1: foo:2\n  1: bar:2\n");
@@ -375,6 +398,8 @@ int main(void) {
         TEST(text_is_written_for_the_releases_that_read_it),
         TEST(judging_text_does_not_hold_it),
         TEST(limits_do_not_apply_to_the_output),
+        TEST(what_is_no_format_has_no_family_and_no_reader),
+        TEST(hashed_names_are_written_as_text_for_a_release),
         TEST(only_measured_releases_are_known),
         TEST(a_file_is_read_by_a_range_of_releases),
         TEST(only_a_checksum_at_one_space_tells_llvm_of_probes),

@@ -50,6 +50,30 @@ static void a_target_that_was_not_inherited_is_misuse(void **state) {
     }
 }
 
+static void a_failed_builder_inherits_nothing(void **state) {
+    (void)state;
+    struct sprof42_profile *from = parse(EXAMPLE), *copy;
+    struct sprof42_builder *b = sprof42_builder_new(NULL);
+    sprof42_builder_function(b, NAME("f"), 1, 0);
+    sprof42_builder_record(b, AT(65536, 0), 1);
+    sprof42_builder_inherit(b, from, 0);
+    sprof42_builder_inherited_target(b, 0, 1);
+    expect_status("finish", sprof42_builder_finish(b, &copy), SPROF42_MISUSE);
+    sprof42_profile_free(from);
+}
+
+static void dropping_hashes_keeps_real_names(void **state) {
+    (void)state;
+    struct sprof42_profile *from = parse("f:1:0\n 1: 1 g:1\n");
+    struct sprof42_builder *b = sprof42_builder_new(&options);
+    sprof42_builder_inherit(b, from, SPROF42_HASHED);
+    sprof42_builder_function(b, NAME("other"), 2, 0);
+    sprof42_builder_record(b, AT(3, 0), 2);
+    sprof42_builder_inherited_target(b, sprof42_profile_view(from).targets[0].name, 7);
+    sprof42_profile_free(from);
+    expect_profile("copy", finish(b), "other:2:0\n 3: 2 g:7\n");
+}
+
 static void a_cutoff_takes_the_next_entry_of_the_summary(void **state) {
     (void)state;
     /* The counts 70, 20, 15 and 10 reach 70, 90, 105 and 115 of 115 samples. */
@@ -78,6 +102,8 @@ int main(void) {
         TEST(flags_and_symbols_are_inherited_unless_dropped),
         TEST(an_inherited_target_has_the_name_of_that_index),
         TEST(a_target_that_was_not_inherited_is_misuse),
+        TEST(a_failed_builder_inherits_nothing),
+        TEST(dropping_hashes_keeps_real_names),
         TEST(a_cutoff_takes_the_next_entry_of_the_summary),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -168,6 +168,41 @@ static enum sprof42_status run_merge(void) {
     return status;
 }
 
+/* Inputs that are small beside the sum are added to it in place. */
+static enum sprof42_status run_small_merges(void) {
+    struct sprof42_profile *into = job_profile(0), *from = job_profile(1);
+    arm();
+    enum sprof42_status status = SPROF42_OK;
+    for (int turn = 0; turn < 2 && !status; turn++)
+        status = sprof42_merge(into, from, 1, &options);
+    sprof42_profile_free(into);
+    sprof42_profile_free(from);
+    return status;
+}
+
+static enum sprof42_status run_inherit(void) {
+    struct sprof42_profile *from = job_profile(0), *copy;
+    arm();
+    struct sprof42_builder *builder = sprof42_builder_new(&options);
+    sprof42_builder_inherit(builder, from, 0);
+    sprof42_builder_function(builder, NAME("f"), 1, 0);
+    sprof42_builder_record(builder, AT(1, 0), 1);
+    sprof42_builder_inherited_target(builder, 0, 1);
+    enum sprof42_status status = sprof42_builder_finish(builder, &copy);
+    sprof42_profile_free(copy);
+    sprof42_profile_free(from);
+    return status;
+}
+
+static enum sprof42_status run_cutoff(void) {
+    struct sprof42_profile *p = job_profile(0);
+    uint64_t count;
+    arm();
+    enum sprof42_status status = sprof42_profile_cutoff_count(p, 990000, &count);
+    sprof42_profile_free(p);
+    return status;
+}
+
 static enum sprof42_status run_diff(void) {
     struct sprof42_profile *a = job_profile(0), *b = job_profile(1);
     uint64_t count;
@@ -264,6 +299,21 @@ static void combining_survives(void **state) {
     }
 }
 
+static void small_merges_and_copies_survive(void **state) {
+    (void)state;
+    struct sprof42_profile *large = model_profile((struct recipe){1, PLAIN, 60}, 1, NULL);
+    job = (struct job){.name = "small merges",
+                       .inputs = {encoded(large, SPROF42_TEXT, 0), blob_text(EXAMPLE)}};
+    sprof42_profile_free(large);
+    sweep(run_small_merges);
+    job.name = "inherit";
+    sweep(run_inherit);
+    job.name = "cutoff";
+    sweep(run_cutoff);
+    free(job.inputs[0].data);
+    free(job.inputs[1].data);
+}
+
 static const struct {
     const char *name, *consumer;
     enum sprof42_format format;
@@ -279,6 +329,7 @@ static const struct {
     {"split MD5", NULL, SPROF42_EXT103, SPROF42_ENCODE_MD5 | SPROF42_ENCODE_SPLIT},
     {"compressed", NULL, SPROF42_EXT103, SPROF42_ENCODE_COMPRESS},
     {"for a reader", "llvm-22", SPROF42_EXT103, 0},
+    {"text for a reader", "llvm-22", SPROF42_TEXT, 0},
     {"for one that needs advice", "llvm-9", SPROF42_RAW102, 0},
 };
 
@@ -377,8 +428,13 @@ static void a_failed_write_is_the_last(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(reading_survives),  TEST(building_survives),         TEST(combining_survives),
-        TEST(encoding_survives), TEST(files_and_mending_survive), TEST(a_failed_write_is_the_last),
+        TEST(reading_survives),
+        TEST(building_survives),
+        TEST(combining_survives),
+        TEST(encoding_survives),
+        TEST(files_and_mending_survive),
+        TEST(a_failed_write_is_the_last),
+        TEST(small_merges_and_copies_survive),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     free(truth.output.data);

@@ -250,6 +250,8 @@ static void diff_compares_them(void **state) {
         expect_text("differences", (const char *)lines.data, cases[i].differences);
         free(lines.data);
     }
+    expect_status("counting", sprof42_diff(a, b, 0, NULL, NULL, &count), SPROF42_OK);
+    expect_number("three files and a timestamp", count, 4);
     expect_status("itself", sprof42_diff(b, b, 0, NULL, NULL, &count), SPROF42_OK);
     expect_number("itself", count, 0);
     sprof42_profile_free(b);
