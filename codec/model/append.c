@@ -50,8 +50,8 @@ static uint32_t map_context(struct appender *a, uint32_t context) {
     return context_intern(a->into, a->frames.at, count);
 }
 
+/* profile_append() has reserved the room. */
 static void append_instance(struct appender *a, uint32_t index, bool *saturated) {
-    struct memory *m = &a->into->memory;
     const struct store *from = &a->from->store;
     struct store *to = &a->into->store;
     struct sprof42_instance instance = from->instances.at[index];
@@ -66,19 +66,19 @@ static void append_instance(struct appender *a, uint32_t index, bool *saturated)
         instance.attributes = 0;
     if (a->drop & SPROF42_VTABLES)
         instance.vtable_count = 0;
-    (void)PUSH(m, to->instances, instance);
+    to->instances.at[to->instances.count++] = instance;
     for (uint32_t r = first; r < first + instance.record_count + instance.vtable_count; r++) {
         struct sprof42_record record = from->records.at[r];
         uint32_t first_target = record.first_target;
         record.location = map_location(a, record.location);
         record.count = count_multiply(record.count, a->weight, saturated);
         record.first_target = (uint32_t)to->targets.count;
-        (void)PUSH(m, to->records, record);
+        to->records.at[to->records.count++] = record;
         for (uint32_t t = first_target; t < first_target + record.target_count; t++) {
             struct sprof42_target target = from->targets.at[t];
             target.count = count_multiply(target.count, a->weight, saturated);
             target.name = a->names.at[target.name];
-            (void)PUSH(m, to->targets, target);
+            to->targets.at[to->targets.count++] = target;
         }
     }
 }

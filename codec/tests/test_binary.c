@@ -68,6 +68,7 @@ static void a_fault_has_its_place_and_values(void **state) {
          "Propeller"},
         {"Propeller 1 without a module", "'v1' 0a 'f main' 0a", "FILE-FORMAT@0x0", "Propeller"},
         {"a version and prose", "'v1' 0a 'notes' 0a", "FILE-FORMAT@0x0", "starts with"},
+        {"exclamations and prose", "'!a' 0a 'notes' 0a '!!0' 0a", "FILE-FORMAT@0x0", "starts with"},
         {"a version alone", "'v1' 0a", "FILE-FORMAT@0x0", "starts with"},
         {"exclamations", "'!a' 0a '!!b' 0a", "FILE-FORMAT@0x0", "starts with"},
         {"a number", "'12'", "FILE-FORMAT@0x0", "starts with \"12\""},

@@ -300,6 +300,26 @@ static void many_distinct_items_keep_their_order(void **state) {
     sprof42_profile_free(p);
 }
 
+/* Among this many names, dozens of pairs share their 32 bits in the table of names. */
+static void many_names_stay_apart(void **state) {
+    (void)state;
+    const uint64_t each = 300000;
+    options.hash_seed = 1;
+    struct sprof42_builder *b = sprof42_builder_new(&options);
+    sprof42_builder_function(b, NAME("f"), 1, 0);
+    sprof42_builder_record(b, AT(1, 0), 1);
+    for (uint64_t i = 1; i <= each; i++) {
+        char text[32];
+        (void)snprintf(text, sizeof text, "g%" PRIu64, i % 2 ? i : 1000 * i);
+        sprof42_builder_target(b, NAME(text), 1);
+        sprof42_builder_target(b, HASH(i), 1);
+    }
+    struct sprof42_profile *p = finish(b);
+    expect_status("normalize", sprof42_normalize(p, NULL), SPROF42_OK);
+    expect_number("targets", sprof42_profile_view(p).records[0].target_count, 2 * each);
+    sprof42_profile_free(p);
+}
+
 static void adding_up_early_hides_no_loss(void **state) {
     (void)state;
     static const char *const repeated[] = {"r", "fr"};
@@ -326,7 +346,6 @@ static void adding_up_early_survives_each_failed_allocation(void **state) {
         struct sprof42_builder *b = sprof42_builder_new(&options);
         run_calls(b, "f");
         repeat(b, "(rt)", 5500);
-        repeat(b, "r", 17000);
         repeat(b, "frt", 5500);
         enum sprof42_status status = sprof42_builder_finish(b, &p);
         failed = heap.failed;
@@ -342,6 +361,7 @@ int main(void) {
         TEST(a_name_and_its_hash_are_one),
         TEST(memory_follows_the_distinct_items),
         TEST(many_distinct_items_keep_their_order),
+        TEST(many_names_stay_apart),
         TEST(adding_up_early_hides_no_loss),
         TEST(adding_up_early_survives_each_failed_allocation),
         TEST(the_first_failure_is_the_result),

@@ -208,8 +208,20 @@ static void each_flow_sensitive_pass_has_its_bits(void **state) {
     }
 }
 
+static void gcc_has_a_copy_id_and_a_factor_from_release_16(void **state) {
+    (void)state;
+    const struct sprof42_ordinary fields[] = {{.base = 1, .duplication = 2},
+                                              {.base = 1, .copy = 2}};
+    EACH (i, fields) {
+        uint32_t value;
+        assert_non_null(sprof42_gcc_discriminator_encode(fields[i], 15, &value));
+        assert_null(sprof42_gcc_discriminator_encode(fields[i], 16, &value));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(gcc_has_a_copy_id_and_a_factor_from_release_16),
         TEST(probes_pack_both_ways),
         TEST(decoding_gives_fields_as_stored),
         TEST(a_field_out_of_range_is_named),
