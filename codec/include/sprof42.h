@@ -374,7 +374,8 @@ struct sprof42_section {
     uint64_t type, flags, offset, size;
 };
 
-/* Reach instances, records and targets through `functions`: the arrays may hold unused elements. */
+/* Reach instances, records and targets through `functions`: the arrays may hold unused elements.
+ * `records` and `targets` are never NULL, so the address of an empty range can be taken. */
 struct sprof42_view {
     uint32_t features;
     size_t function_count, name_count, symbol_count, section_count;

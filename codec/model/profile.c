@@ -107,15 +107,18 @@ uint32_t profile_features(const struct sprof42_profile *p) {
 }
 
 struct sprof42_view sprof42_profile_view(const struct sprof42_profile *profile) {
+    static const struct sprof42_record no_records[1];
+    static const struct sprof42_target no_targets[1];
+    const struct store *s = &profile->store;
     return (struct sprof42_view){.features = profile_features(profile) & PUBLIC_FEATURES,
-                                 .function_count = profile->store.functions.count,
+                                 .function_count = s->functions.count,
                                  .name_count = profile->names.entries.count,
                                  .symbol_count = profile->symbols.entries.count,
                                  .section_count = profile->origin.section_count,
-                                 .functions = profile->store.functions.at,
-                                 .instances = profile->store.instances.at,
-                                 .records = profile->store.records.at,
-                                 .targets = profile->store.targets.at,
+                                 .functions = s->functions.at,
+                                 .instances = s->instances.at,
+                                 .records = s->records.at ? s->records.at : no_records,
+                                 .targets = s->targets.at ? s->targets.at : no_targets,
                                  .sections = profile->origin.sections};
 }
 

@@ -286,6 +286,14 @@ static void memory_follows_the_distinct_items(void **state) {
     }
 }
 
+static void an_empty_range_of_records_or_targets_has_an_address(void **state) {
+    (void)state;
+    struct sprof42_profile *p = parse("f:0:0\n");
+    assert_non_null(sprof42_profile_view(p).records);
+    assert_non_null(sprof42_profile_view(p).targets);
+    sprof42_profile_free(p);
+}
+
 static void many_distinct_items_keep_their_order(void **state) {
     (void)state;
     struct sprof42_builder *b = sprof42_builder_new(&options);
@@ -361,6 +369,7 @@ int main(void) {
         TEST(a_name_and_its_hash_are_one),
         TEST(memory_follows_the_distinct_items),
         TEST(many_distinct_items_keep_their_order),
+        TEST(an_empty_range_of_records_or_targets_has_an_address),
         TEST(many_names_stay_apart),
         TEST(adding_up_early_hides_no_loss),
         TEST(adding_up_early_survives_each_failed_allocation),

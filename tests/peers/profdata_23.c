@@ -23,7 +23,7 @@ struct error_code {
 /* ErrorOr<std::unique_ptr<T>>. */
 struct made {
     void *object, *category;
-    bool failed;
+    bool failed : 1; /* the other bits of its byte stay uninitialised */
 };
 
 struct reader;
