@@ -50,6 +50,7 @@ endif()
 
 if(CMAKE_C_FLAGS MATCHES "-fsanitize=[a-z,-]*memory")
   target_sources(sprof42_oracle PRIVATE uninstrumented.c)
+  target_compile_definitions(sprof42_oracle INTERFACE SPROF42_MEMORY_SANITIZER)
   target_link_options(sprof42_oracle INTERFACE LINKER:-u,__wrap_inflate
                       LINKER:--wrap=inflate,--wrap=deflate,--wrap=MD5Update,--wrap=MD5Final)
 endif()

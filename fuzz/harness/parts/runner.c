@@ -92,6 +92,13 @@ static void try_approvals(const char *bytes, size_t size) {
     approvals_free(&approvals);
 }
 
+/* MemorySanitizer raises false alarms inside the system's json-c. */
+#ifdef SPROF42_MEMORY_SANITIZER
+#define JSON_CAN_RUN false
+#else
+#define JSON_CAN_RUN true
+#endif
+
 /* One document can be both a report and the notes on it. */
 static void try_report(const char *bytes, size_t size) {
     struct table table;
@@ -156,7 +163,9 @@ void fuzz_runner_files(const char *bytes, size_t size) {
     try_record(bytes, size);
     try_approvals(bytes, size);
     try_words(bytes, size);
-    try_report(bytes, size);
-    try_expectation(bytes, size);
+    if (JSON_CAN_RUN) {
+        try_report(bytes, size);
+        try_expectation(bytes, size);
+    }
     try_discriminators(bytes, size);
 }
