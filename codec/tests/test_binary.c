@@ -27,6 +27,11 @@ static void numbers_of_every_length_are_read_and_written(void **state) {
         snprintf(hex, sizeof hex, RAW102_F "00 00 %s 00 00", cases[i].hex);
         expect_status(hex, check(blob_hex(hex), NULL), SPROF42_OK);
         expect_findings(hex, cases[i].findings);
+        if (*cases[i].findings) {
+            char length[64];
+            snprintf(length, sizeof length, "padded to %zu bytes", strlen(cases[i].hex) / 2);
+            expect_mention(hex, seen[0].message, length);
+        }
         p = decode(blob_hex(hex));
         struct sprof42_view view = sprof42_profile_view(p);
         expect_number(hex, view.instances[view.functions[0].instance].total, cases[i].value);
@@ -69,6 +74,7 @@ static void a_fault_has_its_place_and_values(void **state) {
         {"Propeller 1 without a module", "'v1' 0a 'f main' 0a", "FILE-FORMAT@0x0", "Propeller"},
         {"a version and prose", "'v1' 0a 'notes' 0a", "FILE-FORMAT@0x0", "starts with"},
         {"exclamations and prose", "'!a' 0a 'notes' 0a '!!0' 0a", "FILE-FORMAT@0x0", "starts with"},
+        {"a cluster cut short", "'!a' 0a '!!'", "FILE-FORMAT@0x0", "starts with"},
         {"a version alone", "'v1' 0a", "FILE-FORMAT@0x0", "starts with"},
         {"exclamations", "'!a' 0a '!!b' 0a", "FILE-FORMAT@0x0", "starts with"},
         {"a number", "'12'", "FILE-FORMAT@0x0", "starts with \"12\""},

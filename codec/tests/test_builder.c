@@ -207,6 +207,17 @@ static void a_hash_is_the_first_half_of_the_digest(void **state) {
     expect_number("a hash", sprof42_name_md5(HASH(42)), 42);
 }
 
+static void symbols_with_colons_or_brackets_do_not_look_demangled(void **state) {
+    (void)state;
+    static const char *const symbols[] = {"main", "_Z1fv(", "-[A(B) c::]", "+[A(B) c::]",
+                                          "a.(*T).f"};
+    static const char *const demangled[] = {"n::f", "f(int)", "-n::f"};
+    EACH (i, symbols)
+        require(!sprof42_name_looks_demangled(NAME(symbols[i])), "%s is a symbol", symbols[i]);
+    EACH (i, demangled)
+        require(sprof42_name_looks_demangled(NAME(demangled[i])), "%s is demangled", demangled[i]);
+}
+
 static void a_wrong_call_is_named(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -365,6 +376,7 @@ static void adding_up_early_survives_each_failed_allocation(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(symbols_with_colons_or_brackets_do_not_look_demangled),
         TEST(a_wrong_call_is_named),
         TEST(a_name_and_its_hash_are_one),
         TEST(memory_follows_the_distinct_items),

@@ -25,6 +25,25 @@ static struct blob with_metadata(const char *hex) {
         {0}});
 }
 
+static void a_second_metadata_entry_points_at_the_first(void **state) {
+    (void)state;
+    (void)check(blob_sections((struct piece[]){{1, 0, SUMMARY},
+                                               {2, 0, ONE_NAME},
+                                               {6, 0, "00"},
+                                               {4, 0, ONE_OFFSET},
+                                               {32, 0, BODY},
+                                               {3, 0, ""},
+                                               {5, HIGH(1), "00 09 00  00 09 00"},
+                                               {0}}),
+                NULL);
+    /* 18 bytes of inlinees fewer than with_metadata() has. */
+    size_t found = 0;
+    while (found < seen_count && strcmp(seen[found].label, "DUP-METADATA@0x156") != 0)
+        found++;
+    require(found < seen_count, "no DUP-METADATA at 0x156");
+    expect_mention("first", seen[found].message, "the one at offset 0x153");
+}
+
 static void metadata_finds_its_inlinees(void **state) {
     (void)state;
     static const struct {
@@ -141,9 +160,13 @@ static void a_stream_is_judged_as_zlib_judges_it(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(a_stream_is_judged_as_zlib_judges_it), TEST(metadata_finds_its_inlinees),
-        TEST(a_context_string_is_judged_once),      TEST(the_uniq_flag_survives_with_hashed_names),
-        TEST(an_empty_section_is_as_good_as_none),  TEST(a_fault_in_inflated_data_is_placed_there),
+        TEST(a_stream_is_judged_as_zlib_judges_it),
+        TEST(metadata_finds_its_inlinees),
+        TEST(a_second_metadata_entry_points_at_the_first),
+        TEST(a_context_string_is_judged_once),
+        TEST(the_uniq_flag_survives_with_hashed_names),
+        TEST(an_empty_section_is_as_good_as_none),
+        TEST(a_fault_in_inflated_data_is_placed_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

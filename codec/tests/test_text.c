@@ -13,6 +13,7 @@ static void a_fault_has_its_place_and_cause(void **state) {
         {"f:1:2\n1: 3\n", "TEXT-SYNTAX@2:1", "indented by a space"},
         {"f:1:2\n1:3\n", "TEXT-SYNTAX@2:1", "lacks its head count"},
         {"f:1:2\n1:\n", "TEXT-SYNTAX@2:1", "name:total:head"},
+        {"f:1:2\n1:", "TEXT-SYNTAX@2:1 TEXT-FINAL-NEWLINE@2:3", "name:total:head"},
         {"f:1:2\n12\n", "TEXT-SYNTAX@2:1", "name:total:head"},
         {"f:1:2\n 1:35\n", "TEXT-SYNTAX@2:4", "a space after the colon"},
         {"f:1:2\n 12\n", "TEXT-SYNTAX@2:4", "found nothing more"},
@@ -37,6 +38,17 @@ static void a_fault_has_its_place_and_cause(void **state) {
         expect_status(cases[i].text, check(blob_text(cases[i].text), NULL), SPROF42_MALFORMED);
         expect_findings(cases[i].text, cases[i].findings);
         expect_mention(cases[i].text, seen[0].message, cases[i].mention);
+    }
+}
+
+static void a_sign_or_a_space_before_a_count_is_taken_for_a_typing_error(void **state) {
+    (void)state;
+    static const char *const texts[] = {"f:3:2\n 1: 3 g: 1 h:2\n", "f:3:2\n 1: 3 g:-1 h:2\n",
+                                        "f:3:2\n 1: 3 g:+1 h:2\n"};
+    EACH (i, texts) {
+        expect_status(texts[i], check(blob_text(texts[i]), NULL), SPROF42_OK);
+        expect_findings(texts[i], "NAME-ODD@2:7");
+        expect_mention(texts[i], seen[0].message, "mistyped count");
     }
 }
 
@@ -231,6 +243,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_short_cut_reads_lines_as_the_grammar_does),
         TEST(a_fault_has_its_place_and_cause),
+        TEST(a_sign_or_a_space_before_a_count_is_taken_for_a_typing_error),
         TEST(reading_goes_on_after_a_bad_line),
         TEST(info_counts_what_the_file_holds),
         TEST(vtable_lines_follow_their_record_or_inlinees),

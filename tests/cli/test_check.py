@@ -111,7 +111,7 @@ class Gates(cli.Case):
 
     def test_oversized_input_is_refused_unread(self):
         with open(self.tmp / "sparse", "wb") as sparse:
-            sparse.truncate(1 << 40)
+            sparse.truncate(6 << 30)
         self.assertEqual(self.rules(3, sparse.name), {"LIMIT-INPUT": "unsupported"})
         self.assertEqual(self.rules(3, "/dev/zero", "--max-input", "1M"), {"LIMIT-INPUT": "unsupported"})
 

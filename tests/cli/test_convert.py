@@ -54,6 +54,8 @@ class Convert(cli.Case):
         output, errors = self.exits(1, "convert", "-", "--to", "text", stdin=EXAMPLE * 2)
         self.assertEqual(output, "")
         self.assertRegex(errors, r"(?s)error: .*DUP-FUNCTION.*--lossy")
+        self.assertIn("cannot be repaired without loss; --lossy takes it as it is", errors)
+        self.assertNotIn("--lossy", self.exits(1, "convert", "-", "--to", "text", stdin=b"f:1:1\n 1: x\n")[1])
         output, errors = self.exits(0, "convert", "-", "--to", "text", "--lossy", stdin=EXAMPLE * 2)
         self.assertEqual(output, scaled(2))
         self.assertRegex(errors, r"warning: .*DUP-FUNCTION")

@@ -89,6 +89,13 @@ class Symbols(Match):
         share, missing = self.listed(profile(**dict.fromkeys("abcdefg", 1)), names)
         self.assertEqual(sorted(missing), ["c", "f", "g"])
 
+    def test_a_name_may_start_with_one_letter_and_a_space(self):
+        self.assertEqual(self.listed(profile(**{"a b": 1}), "a b\n"), (100, {}))
+
+    def test_a_local_label_shows_a_mach_o_list_wherever_it_stands(self):
+        names = "0000000000000000 t ltmp0\n0000000000000000 T _init\n0000000000000010 t _a\n"
+        self.assertEqual(self.listed(profile(a=1, init=1), names), (100, {}))
+
     def test_bad_lists(self):
         for content, cause in ((b"\n", "lists no function"), ("f\n".encode("utf-16"), "UTF-16"), (b"f\rg\r", "return")):
             self.assertIn(cause, self.exits(2, "check", CLEAN, "--symbols", self.file("symbols", content))[1])

@@ -92,6 +92,18 @@ class Lines(fitting.Case):
         both = made(mistakes.absolute_lines, RIGHT).replace("other:400", "other:0")
         self.assertRegex(self.cause(both, self.app, 0, "FIT-TOTAL-ZERO", also=("FIT-ABSOLUTE-LINES",)), "^5.00%")
 
+    def test_a_warning_has_its_three_hottest_examples_and_no_more(self):
+        profile = "".join(f"{name}:9:1\n {STARTS[name] + 1}: {count}\n"
+                          for name, count in (("work", 1), ("mix", 4), ("step", 2), ("other", 5), ("last", 3)))
+        message = self.cause(profile, self.app, 0, "FIT-ABSOLUTE-LINES")
+        self.assertEqual(re.findall(r"(\w+):\d+ \(app.c", message), ["other", "mix", "last"])
+
+    def test_an_inlinee_that_this_build_only_calls_is_unknown(self):
+        source = "void elsewhere(int);\nvolatile int a;\nvoid f(void) {\n elsewhere(1);\n a = 1;\n}"
+        app = build("clang-22", "-g", "-fdebug-info-for-profiling", "-shared", "-fPIC", source=source)
+        self.undecided("f:9:1\n 1: elsewhere:9\n  1: 9\n", app, "no debug information for some")
+        self.assertEqual(self.fit("f:9:1\n 1: nowhere:9\n  1: 9\n", app).usable, 0)
+
     def test_no_cause_is_invented(self):
         self.cause("work:9:1\n 1: 4\n 300: 1\n 451: 1\n 777: 1\n 913: 1\n", self.app, 50, "FIT-UNEXPLAINED")
 
@@ -123,6 +135,9 @@ class Names(fitting.Case):
             self.MANGLED.replace("workEi", "workEPKcl"), self.app, 10, "FIT-SIGNATURE", also=("MATCH-MISSING",)))
         self.cause(self.MANGLED.replace("mix_itEi", "mix_itEl"), self.app, 70, "FIT-SIGNATURE")
         self.cause(self.MANGLED.replace("4workEi", "5worksEi"), self.app, 10, "MATCH-MISSING")
+
+    def test_a_mangled_inlinee_that_does_not_exist_is_missing(self):
+        self.assertEqual(self.fit(self.MANGLED.replace("6mix_it", "6max_it"), self.app)[:2], (70, 70))
 
     def test_uniq_on_one_side(self):
         unique = build("clang-22", *LINES, "-funique-internal-linkage-names")
@@ -208,6 +223,13 @@ class Gcc(fitting.Case):
 
     def gcov(self, text, version=2, **options):
         return gcovfile.write(meaning.parse(text.encode()), version, **options)
+
+    def test_an_inlined_constructor_goes_by_any_of_its_variants(self):
+        source = "volatile int a;\nstruct S { S() {\n a = 1; } };\nvoid f() {\n S s;\n}"
+        app = build("g++", "-g", "-shared", "-fPIC", source=source, name="app.cc")
+        for variant in "C1", "C2", "C4":
+            self.fits(self.gcov(f"_Z1fv:9:1\n 1: _ZN1S{variant}Ev:9\n  1: 9\n"), app, "--for", "gcc-12")
+        self.assertEqual(self.fit(self.gcov("_Z1fv:9:1\n 1: _ZN1SD2Ev:9\n  1: 9\n"), app, "--for", "gcc-12").usable, 0)
 
     def test_right(self):
         for release, version in ((10, 1), (11, 1), (12, 2), (13, 2), (14, 2), (15, 2), (16, 3)):

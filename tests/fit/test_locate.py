@@ -47,6 +47,9 @@ class Locate(fitting.Case):
                                  (b"1" * 17, "found"), ("10\n".encode("utf-16"), "UTF-16")):
             self.assertIn(message, self.exits(2, "locate", "--binary", self.app, stdin=content)[1])
 
+    def test_a_program_with_start_lines_gets_no_warning(self):
+        self.assertEqual(self.exits(0, "locate", "--binary", self.app, self.other)[1], "")
+
     def test_programs_that_cannot_answer(self):
         for words, message in (([build("gcc-12")], "no debug information"), ([build("gcc-12", "-g", "-c")], "object"),
                                ([self.app, "--probes"], "no .pseudo_probe")):

@@ -29,6 +29,14 @@ class Discriminators(RunnerCase):
             self.assertIn(f": {count} passed, 0 failed\n",
                           self.runner(0, "conform", "--discriminators", subject(), "--for", f"llvm-{release}"))
 
+    def test_each_column_name_is_checked(self):
+        text = TABLE.read_text()
+        header = text.splitlines()[1]
+        for name in header.split("\t"):
+            renamed = "\t".join("other" if column == name else column for column in header.split("\t"))
+            (self.suite / TABLE.name).write_text(text.replace(header, renamed))
+            self.assertIn("expected the column names", self.runner(2, "conform", "--discriminators", subject()))
+
     def test_questions(self):
         self.runner(1, "conform", "--discriminators", "true {in} {out}", "--keep", self.tmp, "--for", "llvm-19")
         for name, question in {

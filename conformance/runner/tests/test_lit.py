@@ -25,6 +25,15 @@ class Sample(LitCase):
         self.assertRegex((self.folder / "text/context-empty.test").read_text(),
                          "## Erratum empty-context: A context without frames .*\n# XFAIL: llvm-profdata-22\n")
 
+    def test_a_folder_with_files_is_refused(self):
+        for name in "abcdefghijkl":  # The order of a folder's entries depends on their names.
+            folder = self.tmp / f"holds-{name}"
+            folder.mkdir()
+            (folder / name).touch()
+            done = support.sprof42("conform", "--export", "lit", folder, "--only", "text/minimal")
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(b"has files in it", done.stderr)
+
     def test_wrong_readers_fail(self):
         good, invalid, malformed = "raw103/example", "text/function-repeated", "raw103/cut-inside-number"
         self.export("--only", f"{good},{invalid},{malformed}")

@@ -105,7 +105,7 @@ static struct site_range line_sites(const struct judge *judge, const struct read
 static bool has_call(const struct judge *judge, const struct reading *reading, struct place place,
                      struct site_range sites, const struct function **callee) {
     const struct function *named = resolve_inlinee(reading, place.callee);
-    bool possible = false;
+    bool possible = false, declared_only = false;
     for (const struct site *site = sites.first; site != sites.end; site++) {
         const struct function *target = program_function(judge->program, site->callee);
         if (target && names_callee(judge, reading, place.callee, target)) {
@@ -114,12 +114,15 @@ static bool has_call(const struct judge *judge, const struct reading *reading, s
             if (target == named)
                 return true;
         }
+        /* The program calls it here, and has no body for it: that may be in a library. */
+        declared_only |= target && !named && site->kind == SITE_CALL &&
+                         target == program_find(judge->program, place.callee->md5);
         /* A context may leave out frames that tail calls removed, and not every call is described.
          */
         possible |= site->kind == SITE_CALL ? !target || place.in_context
                                             : place.in_context && !reads_probes(judge, reading);
     }
-    return *callee || (possible && named);
+    return *callee || (possible && named) || declared_only;
 }
 
 /* The location is that of the callee's start, or one of the callee's own. */
