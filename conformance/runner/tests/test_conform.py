@@ -44,6 +44,7 @@ class Reader(RunnerCase):
 
     def test_missing_format_is_reported_once(self):
         self.assertEqual(self.read(0, "text-only"), {"raw102/minimal": "not-implemented", "raw102/cut": "skipped"})
+        self.assertIn("SKIP raw102/minimal: ", self.runner(0, "conform", "--reader", self.mock("text-only")))
         self.assertEqual(self.read(1, "text-only", "--formats", "text,raw102"), {"raw102/minimal": "rejected"})
 
     def test_unclaimed_vectors_are_skipped(self):
