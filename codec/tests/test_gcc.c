@@ -262,6 +262,15 @@ static void diff_compares_them(void **state) {
     sprof42_profile_free(b);
 }
 
+static void a_file_for_a_name_that_cannot_be_is_misuse(void **state) {
+    (void)state;
+    struct sprof42_profile *p;
+    struct sprof42_builder *b = sprof42_builder_new(&options);
+    sprof42_builder_file(b, HASH(0), NAME("a.c"));
+    expect_status("finish", sprof42_builder_finish(b, &p), SPROF42_MISUSE);
+    expect_findings("finish", "BUILDER-CALL");
+}
+
 static void the_builder_refuses_what_no_file_could_hold(void **state) {
     (void)state;
     static const struct {
@@ -291,6 +300,7 @@ int main(void) {
         TEST(every_other_format_names_them_as_losses),
         TEST(a_merge_keeps_the_first_file_and_the_earliest_time),
         TEST(diff_compares_them),
+        TEST(a_file_for_a_name_that_cannot_be_is_misuse),
         TEST(the_builder_refuses_what_no_file_could_hold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -190,8 +190,16 @@ static void memory_stays_within_the_bound(void **state) {
     }
 }
 
+static void the_limit_on_input_holds_with_no_listener(void **state) {
+    (void)state;
+    options.on_finding = NULL;
+    options.max_input = 5;
+    expect_status("6 bytes", check(blob_text("f:0:0\n"), NULL), SPROF42_LIMIT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(the_limit_on_input_holds_with_no_listener),
         TEST(a_limit_holds_in_every_format),
         TEST(sizes_are_limited_to_the_byte),
         TEST(the_default_limits_are_as_stated),

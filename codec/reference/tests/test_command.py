@@ -82,6 +82,15 @@ class Command(support.Case):
             self.assertEqual(done.returncode, 2, words)
             self.assertIn(said, done.stderr.decode())
 
+    def test_an_input_that_does_not_fit_in_memory_gets_no_verdict(self):
+        if b"san_init" in RAW102.read_bytes():
+            self.skipTest("a sanitizer cannot run under a memory limit")
+        with open(self.tmp / "large", "wb") as large:
+            large.truncate(128 << 20)
+        done = support.run("prlimit", f"--as={64 << 20}", RAW102, large.name, self.tmp / "out")
+        self.assertEqual(done.returncode, 3)
+        self.assertIn(b"Cannot allocate memory", done.stderr)
+
     def test_it_builds_alone_and_stays_small(self):
         self.ok("cc", "-std=c11", *SOURCES.glob("*.c"), "-o", self.tmp / "raw102")
         self.assertEqual(self.ok(self.tmp / "raw102", EXAMPLE, "/dev/stdout"), EXAMPLE.read_bytes())
