@@ -141,7 +141,7 @@ void compactor_kept(struct compactor *c) {
     struct sprof42_profile *p = c->builder->profile;
     size_t size = store_size(&p->store);
     c->open.count = 0;
-    if (!p->repeats || size < LEAST_GROWTH || size < c->functions_due)
+    if (!p->repeats || size < LEAST_GROWTH || size < c->functions_due || size < c->leeway)
         return;
     struct store sum = {0};
     builder_unify_keys(c->builder);

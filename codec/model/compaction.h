@@ -17,6 +17,7 @@ struct compactor {
     struct builder *builder;
     VECTOR(struct open_body) open; /* one for each on the builder's path */
     size_t functions_due;
+    size_t leeway; /* nothing is added up below this size */
 };
 
 /* To be called after the builder has entered a body, after it has left an inlinee, and after it has
@@ -29,7 +30,8 @@ INTERNAL void compactor_add_up_body(struct compactor *c, bool before_target);
 /* To be called before an item is added to the open body. The record that is to take a target stays
  * the last one. */
 static inline void compactor_make_room(struct compactor *c, bool before_target) {
-    if (store_size(&c->builder->profile->store) >= LAST(c->open).due)
+    size_t size = store_size(&c->builder->profile->store);
+    if (size >= LAST(c->open).due && size >= c->leeway)
         compactor_add_up_body(c, before_target);
 }
 

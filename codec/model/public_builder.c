@@ -225,6 +225,8 @@ void sprof42_builder_inherit(struct sprof42_builder *b, const struct sprof42_pro
         return;
     struct sprof42_profile *p = b->builder.profile;
     p->declared |= from->declared & ~(drop & PUBLIC_FEATURES);
+    /* A changed copy is about as large as its source, and is added up more cheaply at the end. */
+    b->compactor.leeway = 2 * store_size(&from->store);
     for (uint32_t i = 0; i < from->symbols.entries.count && !(drop & SPROF42_SYMBOLS); i++)
         table_intern(&p->memory, &p->symbols, table_get(&from->symbols, i));
     b->inherited.count = 0;

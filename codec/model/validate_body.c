@@ -32,6 +32,11 @@ static bool next_repeat(struct validator *v, size_t *at) {
     return false;
 }
 
+/* The public builder allows repeats and disorder, and only needs to know that there are some. */
+static bool nothing_to_learn(const struct validator *v) {
+    return !v->source.is_file && v->builder->profile->repeats && v->builder->profile->disordered;
+}
+
 /* Whether two names are known to be out of order: hashes hide the order of the real names. */
 static bool names_misordered(struct sprof42_profile *p, uint32_t earlier, uint32_t later) {
     if (names_compare(p, earlier, later) <= 0)
@@ -88,7 +93,7 @@ static void validate_targets(struct validator *v, const struct sprof42_record *r
     for (uint32_t i = first; i < end && !vtables; i++)
         if (targets[i].count > UINT32_MAX)
             report_wide_count(v, targets[i].count, target_place(b, i));
-    if (record->target_count < 2)
+    if (record->target_count < 2 || nothing_to_learn(v))
         return;
     bool sorted = true;
     collect(v, targets[first].name, 0, first);
@@ -128,6 +133,8 @@ static void report_unsorted_records(struct validator *v, uint32_t first, uint32_
     const char *what = vtables ? "vtable site" : "record";
     bool judged = !vtables || !b->findings->in_text; /* see validate_site_lines() */
     b->profile->disordered = true;
+    if (nothing_to_learn(v))
+        return;
     for (uint32_t i = first; i < end; i++) {
         uint64_t key = location_key(records[i].location);
         collect(v, key, 0, i);

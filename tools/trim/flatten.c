@@ -142,7 +142,7 @@ __attribute__((always_inline)) static inline void prefetch_bodies(const struct f
         __builtin_prefetch(&view->records[near->first_record + near->record_count - 1]);
     }
     const struct sprof42_instance *next = &view->instances[flat->bodies[at + 1]];
-    if (next->record_count && view->targets)
+    if (next->record_count)
         __builtin_prefetch(&view->targets[view->records[next->first_record].first_target]);
 }
 
