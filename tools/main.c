@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "support/exit.h"
+#include "support/memory.h"
 #include "support/progress.h"
 
 #include <errno.h>
@@ -90,6 +91,7 @@ int main(int argc, char **argv) {
     /* Past `ulimit -f`, a write then fails like any other. */
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    memory_prepare();
     int status = run(argc - 1, argv + 1);
     progress_clear();
     errno = EIO;
