@@ -136,6 +136,12 @@ class Names(fitting.Case):
         self.cause(self.MANGLED.replace("mix_itEi", "mix_itEl"), self.app, 70, "FIT-SIGNATURE")
         self.cause(self.MANGLED.replace("4workEi", "5worksEi"), self.app, 10, "MATCH-MISSING")
 
+    def test_of_many_longer_signatures_the_first_is_named(self):
+        source = "".join(f"int f(int{', long' * n}) {{ return {n}; }}\n" for n in range(1, 21))
+        app = build("clang++-22", *LINES, "-c", source=source, name="app.cc")
+        self.assertRegex(self.cause("_Z1fi:9:1\n 0: 9\n", app, 0, "FIT-SIGNATURE", also=("MATCH-MISSING",)),
+                         r"the program has _Z1fil\b")
+
     def test_a_mangled_inlinee_that_does_not_exist_is_missing(self):
         self.assertEqual(self.fit(self.MANGLED.replace("6mix_it", "6max_it"), self.app)[:2], (70, 70))
 

@@ -127,6 +127,23 @@ class Unknowable(Case):
                     self.undecided(RIGHT, self.objcopy(app, "damaged", "--update-section",
                                                        f"{section}={self.file('part', damaged)}"), "cannot.* be read")
 
+    def test_a_debug_file_without_dwarf(self):
+        debug = self.objcopy(build("gcc-12"), "app.debug", "--only-keep-debug")
+        app = self.objcopy(build("gcc-12"), "app", "--strip-all", f"--add-gnu-debuglink={debug}")
+        self.undecided(RIGHT, app, "debug information of .* cannot be read")
+
+    def test_thousands_of_functions_at_one_address(self):
+        source = "".join(f"int f{n}(volatile int *p) {{\n*p = 1;\nreturn *p; }}\n" for n in range(2000))
+        folded = build("gcc-12", "-g", "-shared", "-fno-ipa-icf", "-ffunction-sections", "-fuse-ld=gold",
+                       "-Wl,--icf=all", source=source)
+        self.undecided("f1:9:1\n 1: 9\n", folded, "hundreds of functions claim the same code")
+
+    def test_the_reason_is_that_of_the_most_counts(self):
+        library = build("gcc-12", "-shared", source="void plain(void) {}")
+        for count, reason in (9, "no start lines"), (10, "has no debug information"):
+            self.undecided(f"work:10:1\n 1: 10\nplain:{count}:1\n 1: {count}\n", library, reason,
+                           "--binary", build("clang-22", "-gline-tables-only"))
+
     def test_damaged_probes(self):
         app, node = build("clang-22", *PROBES), struct.pack("<Q", 7)
         for content, fault in ((node + b"\x02\x00\x01\x80\x00", "past the end"), (node + b"\x00\x05", "past the end"),

@@ -108,9 +108,6 @@ static void print_groups(FILE *stream, const struct gate *gate, size_t lines) {
         if (more <= spare) {
             fputs(text, stream);
             spare -= more;
-        } else if (group == gate->groups.list) {
-            print_lines(stream, "", text, spare + 1);
-            spare = 0;
         } else {
             print_heading(stream, group);
         }

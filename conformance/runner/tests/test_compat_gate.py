@@ -32,6 +32,8 @@ class Soundness(FileCase):
         self.assertEqual(report["results"][0]["outcome"], "unjudged")
         for level in "meaning", "new-reads-old":
             self.assertEqual(report["levels"][level], {"held": 0, "broken": 0, "unjudged": 1})
+        report = self.report(1, *sides("none", "bump", decoders=False), "--level", "meaning")
+        self.assertEqual(report["levels"]["meaning"], {"held": 0, "broken": 0, "unjudged": 1})
         self.assertIn("read as the old version, it has other call targets",
                       self.compat(1, *sides("none", "bump,drop-targets", decoders=False)))
 
@@ -90,6 +92,9 @@ class Soundness(FileCase):
         for changes in "repack", "read-lines-off", "drop-heads":
             for option in "--old-decode", "--new-decode":
                 self.compat(0, *sides(changes, changes, decoders=False), option, build(changes, "text"))
+        both = "repack,read-lines-off"
+        self.compat(0, *sides(both, both, decoders=False), "--old-decode", build(both, "text"))
+        self.compat(0, *sides(both, both))
 
     def test_old_side_that_only_writes(self):
         self.inputs = "file/*,text/minimal"

@@ -112,6 +112,12 @@ class Matrix(RunnerCase):
         page = self.page(self.runner(0, "conform", "--matrix", self.tmp / "t"))
         self.assertEqual(page.rows["reader"]["All inputs"], ["1000", "99% 999/1000"])
 
+    def test_a_name_loses_its_mode_unless_nothing_would_be_left(self):
+        (self.tmp / "t").write_text("# sprof42 results 1\nid\tclass\trule\tx reader\t reader\n"
+                                    "text/a\tvalid\t-\tpass\tpass\n")
+        page = self.page(self.runner(0, "conform", "--matrix", self.tmp / "t"))
+        self.assertEqual([name.strip() for name in page.rows["reader"]["Group"][1:]], ["x", "reader"])
+
     def test_markup_stays_text(self):
         word = '"><i>'
         result = {"id": word, "class": word, "rule": word, "outcome": "crash", "message": "crash: " + word}

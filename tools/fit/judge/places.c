@@ -105,6 +105,8 @@ static struct site_range line_sites(const struct judge *judge, const struct read
 static bool has_call(const struct judge *judge, const struct reading *reading, struct place place,
                      struct site_range sites, const struct function **callee) {
     const struct function *named = resolve_inlinee(reading, place.callee);
+    const struct function *declared =
+        named ? NULL : program_find(judge->program, place.callee->md5);
     bool possible = false, declared_only = false;
     for (const struct site *site = sites.first; site != sites.end; site++) {
         const struct function *target = program_function(judge->program, site->callee);
@@ -115,8 +117,7 @@ static bool has_call(const struct judge *judge, const struct reading *reading, s
                 return true;
         }
         /* The program calls it here, and has no body for it: that may be in a library. */
-        declared_only |= target && !named && site->kind == SITE_CALL &&
-                         target == program_find(judge->program, place.callee->md5);
+        declared_only |= target && target == declared && site->kind == SITE_CALL;
         /* A context may leave out frames that tail calls removed, and not every call is described.
          */
         possible |= site->kind == SITE_CALL ? !target || place.in_context
