@@ -13,6 +13,7 @@ enum likeness {
     REFUSED,    /* the command wrote nothing */
     UNREADABLE, /* sprof42 cannot read what it wrote, or what it is to be compared with */
     NO_MEASURE, /* the old side cannot read its own output */
+    ENTANGLED,  /* the old side has no decoder, and its writer may have caused the difference */
 };
 
 static bool is_wanted(const struct change *change, enum aspect level) {
@@ -43,14 +44,14 @@ static enum likeness liken(const struct change *change, const struct reading *ol
     return reading_mends(old, new, &change->input) ? MENDED : DAMAGED;
 }
 
-/* Whether the old converter, given its own output, writes something of that meaning too. */
-static bool is_old_rewriting(const struct change *change, const struct reading *reading) {
-    const struct side *old = &change->old;
-    if (!old->converter)
+/* Whether that side's converter, given the old output, writes something of that meaning too. */
+static bool is_rewriting_by(const struct change *change, const struct side *side,
+                            const struct reading *reading) {
+    if (!side->converter)
         return false;
     struct reading rewritten;
     struct contrast unused;
-    reading_run(old->converter, old->limits, old->output.attempt.output, &rewritten);
+    reading_run(side->converter, side->limits, change->old.output.attempt.output, &rewritten);
     bool same = liken(change, &rewritten, reading, &unused) == SAME;
     reading_free(&rewritten);
     return same;
@@ -76,8 +77,12 @@ static enum likeness measure(struct change *change, const struct reading *readin
     enum likeness reread = liken(change, own, reading, direct == UNREADABLE ? contrast : &other);
     enum likeness best = reread < direct ? reread : direct;
     if (best >= DAMAGED && old->decodes && !reading->is_decoded &&
-        is_old_rewriting(change, reading))
+        is_rewriting_by(change, old, reading))
         return SAME;
+    if (best == DAMAGED && !old->decodes && reading->is_decoded &&
+        liken(change, &old->output, own, &other) != SAME &&
+        is_rewriting_by(change, &change->new, own))
+        return ENTANGLED;
     return best;
 }
 
@@ -127,6 +132,17 @@ static void give_up(struct change *change, enum aspect aspect, const struct side
                         : "without --%s-decode, sprof42 cannot read what the %s side writes",
         name, name);
     append(fault->detail, sizeof fault->detail, "%s", reading->meaning.error.text);
+}
+
+static void ask_for_old_decoder(struct change *change, enum aspect aspect) {
+    change->verdict->obscured |= 1U << aspect;
+    if (is_broken(change, ASPECT_UNJUDGED))
+        return;
+    struct fault *fault = verdict_break(
+        change->verdict, ASPECT_UNJUDGED,
+        "without --old-decode, the old side's reading cannot be told from its writing");
+    append(fault->detail, sizeof fault->detail,
+           "both converters change the old output alike, and --new-decode shows a third meaning");
 }
 
 /* ---- Conformance ---- */
@@ -231,6 +247,8 @@ static void judge_own_reading(struct change *change, const struct reading *readi
 
     if (likeness == REFUSED)
         break_by_refusal(change, ASPECT_MEANING, "the new side refuses its own output", reading);
+    else if (likeness == ENTANGLED)
+        ask_for_old_decoder(change, ASPECT_MEANING);
     else if (likeness == DAMAGED && is_settled)
         break_by_contrast(change, ASPECT_MEANING, "the new side misreads its own", &contrast);
     else if (is_settled || likeness == NO_MEASURE)
@@ -306,6 +324,8 @@ static void settle_crossing(struct change *change, enum aspect level, const stru
                           by_old ? "the old side misreads the new output"
                                  : "the new side misreads the old output",
                           &contrast);
+    else if (likeness == ENTANGLED)
+        ask_for_old_decoder(change, level);
     else if (likeness == UNREADABLE)
         give_up(change, level, reader, reading);
     else if (likeness != NO_MEASURE && may_cancel)

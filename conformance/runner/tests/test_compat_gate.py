@@ -92,7 +92,13 @@ class Soundness(FileCase):
         for changes in "repack", "read-lines-off", "drop-heads":
             for option in "--old-decode", "--new-decode":
                 self.compat(0, *sides(changes, changes, decoders=False), option, build(changes, "text"))
+
+    def test_shared_faults_in_reading_and_writing_need_the_old_decoder(self):
         both = "repack,read-lines-off"
+        report = self.report(1, *sides(both, both, decoders=False), "--new-decode", build(both, "text"))
+        self.assertEqual(report["results"][0]["outcome"], "unjudged")
+        for level in "meaning", "new-reads-old":
+            self.assertEqual(report["levels"][level], {"held": 0, "broken": 0, "unjudged": 1})
         self.compat(0, *sides(both, both, decoders=False), "--old-decode", build(both, "text"))
         self.compat(0, *sides(both, both))
 
