@@ -172,11 +172,11 @@ class Reports(RunnerCase):
         return support.run("bash", "-c", 'cd "$0" && ' + line, self.tmp)
 
     def test_printed_commands_reproduce(self):
-        subject = self.mock("misread") + " " + command("$(touch oops); it's\n\x1b\\")
+        subject = self.mock("misread") + " " + command("$(touch oops); it's~\n\x1b\\")
         for mode, options in ("--reader", []), ("--writer", ["--keep", self.tmp / "kept files"]):
             text = self.runner(1, "conform", mode, subject, "--only", "text/example", *options)
             commands = dict(line.strip().split(": ", 1) for line in text.splitlines() if line.startswith("  "))
-            self.assertIn(r"$'$(touch oops); it\047s\012\033\134'", commands["or directly"])
+            self.assertIn(r"$'$(touch oops); it\047s~\012\033\134'", commands["or directly"])
             again = self.paste(commands["reproduce"])
             self.assertEqual((again.returncode, again.stdout.decode().splitlines()[0]), (1, text.splitlines()[0]))
             self.assertEqual(self.paste(commands["or directly"]).returncode, 0)
