@@ -1,5 +1,6 @@
 """The verdicts, gates, rule selection and limits of `check`."""
 import json
+import re
 
 import cli
 import support
@@ -91,6 +92,12 @@ class Gates(cli.Case):
         self.report(0, "-", "--format", "text,raw102", stdin=EXAMPLE_102)
         self.assertIn("the format is raw102, expected raw103 or ext103",
                       self.exits(1, "check", "-", "--format", "raw103", "--format", "ext103", stdin=EXAMPLE_102)[0])
+
+    def test_format_is_judged_past_a_limit_only_if_it_was_seen(self):
+        deep = b"f:1:1\n 1: g:1\n  1: h:1\n"
+        for limit, rules in ("--max-depth", {"LIMIT-DEPTH", "GATE-FORMAT"}), ("--max-input", {"LIMIT-INPUT"}):
+            done = support.sprof42("check", "-", "--format", "raw103", limit, 1, stdin=deep)
+            self.assertEqual(set(re.findall(r"\[([A-Z-]+)]\n", done.stdout.decode())), rules)
 
     def test_for(self):
         self.report(0, "-", "--for", "llvm-3.8", stdin=EXAMPLE_102)

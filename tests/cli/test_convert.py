@@ -31,8 +31,14 @@ class Convert(cli.Case):
     def test_symbol_list_as_people_save_it(self):
         names = self.file("names", "\ufeffzeta\r\n\r\n  alpha \r\n# comment\r\nzeta")
         self.assertIn(b"alpha\0zeta\0", self.convert(EXAMPLE, "ext103", "--symbol-list", names))
+        self.assertEqual(self.exits(0, "convert", CLEAN, "--to=ext103", "--symbol-list", names, "-o", self.tmp / "o"),
+                         ("", ""))
         names.write_text("alpha\n", encoding="utf-16")
         self.assertRegex(self.exits(2, "convert", CLEAN, "--to=ext103", "--symbol-list", names)[1], "names:1: .*UTF-16")
+
+    def test_a_name_is_not_judged_with_the_bytes_of_the_next(self):
+        text = b"f:2:0\n 1: 1 -:1 1a:1\n 2: g:1\n  1: 1\n".replace(b"g:", b"-:")
+        self.assertEqual(self.convert(text), text)
 
     def test_a_repair_is_told(self):
         output, errors = self.exits(0, "convert", "-", "--to", "text", stdin=b"f:9:0\n 1: 4\n 1: 5\n")

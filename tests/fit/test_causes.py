@@ -60,6 +60,9 @@ class Lines(fitting.Case):
         late = made(lambda facts: mistakes.with_frames(facts.profile, lambda f: f._replace(line=f.line + 20)))
         self.assertIn("(app.c:43, offset -20,", self.cause(late, self.app, 0, "FIT-START-LINE"))
 
+    def test_an_explanation_may_cost_a_little_of_what_it_gains(self):
+        self.cause(made(mistakes.absolute_lines) + "mix:10:1\n 1: 10\n", self.app, 0.99, "FIT-ABSOLUTE-LINES")
+
     def test_lines_added_within_one_function(self):
         edited = build("clang-22", *LINES, source=SOURCE.replace("    sink = step", "\n" * 6 + "    sink = step"))
         self.assertRegex(self.cause(RIGHT, edited, 40, "FIT-SOURCE-MOVED"), r"^60.00%.*work:8 > step \(app.c:49, off")

@@ -144,6 +144,28 @@ class Unknowable(Case):
             self.undecided(f"work:10:1\n 1: 10\nplain:{count}:1\n 1: {count}\n", library, reason,
                            "--binary", build("clang-22", "-gline-tables-only"))
 
+    def test_a_line_table_of_an_unknown_version(self):
+        app = build("gcc-12", "-g")
+        self.ok("objcopy", f"--dump-section=.debug_line={self.tmp / 'part'}", app, self.tmp / "copy")
+        table = (self.tmp / "part").read_bytes()
+        for version in 1, 6:
+            part = self.file("part", table[:4] + struct.pack("<H", version) + table[6:])
+            self.undecided(RIGHT, self.objcopy(app, "damaged", "--update-section", f".debug_line={part}"),
+                           "version other than 2 to 5")
+
+    def test_a_line_table_without_rows(self):
+        app = build("gcc-12", "-gdwarf-4")
+        self.ok("objcopy", f"--dump-section=.debug_line={self.tmp / 'part'}", app, self.tmp / "copy")
+        table = (self.tmp / "part").read_bytes()
+        size = 6 + struct.unpack_from("<I", table, 6)[0]  # the version, the header's length and the header
+        part = self.file("part", struct.pack("<I", size) + table[4:4 + size])
+        self.undecided(RIGHT, self.objcopy(app, "damaged", "--update-section", f".debug_line={part}"), "no debug info")
+
+    def test_a_label_without_a_size_is_no_body(self):
+        source = 'void f(void) { __asm__ volatile(".globl mark\\n.type mark,@function\\nnop\\nmark: nop"); }'
+        app = build("clang-22", "-gline-tables-only", "-shared", source=source)
+        self.undecided("mark:9:1\n 1: 9\n", app, "app has no (start lines or linkage names|debug information)")
+
     def test_damaged_probes(self):
         app, node = build("clang-22", *PROBES), struct.pack("<Q", 7)
         for content, fault in ((node + b"\x02\x00\x01\x80\x00", "past the end"), (node + b"\x00\x05", "past the end"),
@@ -181,6 +203,7 @@ class Lists(fitting.Case):
     def test_names_that_only_look_decorated(self):
         for names in ({"_a", "_Z1fv", "_b", "_c"}, {"_start", "_a", "_b"}, {"_only"}, {"f@8", "@g@4"}):
             self.assertEqual(self.listed("".join(f"00000010 T {name}\n" for name in names)), names)
+        self.assertEqual(self.listed("00000010 T _main\n"), {"main"})
         self.assertEqual(self.listed("_main\n__Z1fv\n"), {"_main", "__Z1fv"})
         self.assertEqual(self.listed("00000010 T _a\n00000010 T _b\n00000010 T _c\n"), {"a", "b", "c"})
 

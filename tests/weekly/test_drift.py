@@ -37,6 +37,10 @@ class Similarity(Case):
                           [{"function": "new", "cost": 30, "a": 0, "b": 60}],
                           [{"function": "f", "cost": 33, "a": 80, "b": 40, "alike": 75}]])
 
+    def test_an_inlinee_of_one_side_does_not_hide_those_after_it(self):
+        plain, longer = "f:0:0\n 2: h:0\n  1: 50\n", "f:0:0\n 1: g:0\n  1: 50\n 2: h:0\n  1: 50\n"
+        self.assertEqual([self.drift(*pair)["similarity"] for pair in ((plain, longer), (longer, plain))], [50, 50])
+
     def test_equal_profiles_meet_any_minimum_in_any_format(self):
         siblings = "f:0:0\n" + "".join(f" 1: g{n}:0\n  1: {n}\n" for n in range(30))
         contexts = "[a:1 @ f]:0:0\n 1: 3\n[a:1.1 @ f]:0:0\n 1: 5\n[b:1 @ f]:0:0\n 2: 7\n"
