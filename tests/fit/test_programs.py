@@ -164,7 +164,7 @@ class Unknowable(Case):
     def test_a_label_without_a_size_is_no_body(self):
         source = 'void f(void) { __asm__ volatile(".globl mark\\n.type mark,@function\\nnop\\nmark: nop"); }'
         app = build("clang-22", "-gline-tables-only", "-shared", source=source)
-        self.undecided("mark:9:1\n 1: 9\n", app, "app has no (start lines or linkage names|debug information)")
+        self.undecided("mark:9:1\n 1: 9\n", app, "no debug information for some functions")
 
     def test_damaged_probes(self):
         app, node = build("clang-22", *PROBES), struct.pack("<Q", 7)
