@@ -14,6 +14,11 @@ SPROF42 = BUILD / "bin" / "sprof42"
 Word = Union[str, int, Path]
 
 
+def is_sanitized(program: Path) -> bool:
+    """Sanitizers reserve terabytes of addresses, so such a build cannot run under a memory limit."""
+    return b"san_init" in program.read_bytes()
+
+
 def run(*words: Word, stdin: bytes = b"", timeout: float = 120) -> "subprocess.CompletedProcess[bytes]":
     return subprocess.run([str(word) for word in words], input=stdin, capture_output=True, timeout=timeout)
 

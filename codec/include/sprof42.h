@@ -453,7 +453,8 @@ SPROF42_API void sprof42_builder_timestamp(struct sprof42_builder *builder, uint
 SPROF42_API void sprof42_builder_features(struct sprof42_builder *builder, uint32_t features);
 /* For a changed copy of `from`: takes over its flags, its symbol list and the hints of its file
  * that no view shows, apart from the features in `drop`. A later call replaces only the names that
- * sprof42_builder_inherited_target() refers to. */
+ * sprof42_builder_inherited_target() refers to. The builder may then keep repeats until it is twice
+ * as large as `from`. */
 SPROF42_API void sprof42_builder_inherit(struct sprof42_builder *builder,
                                          const struct sprof42_profile *from, uint32_t drop);
 /* A faster sprof42_builder_target() for a name of that profile, given by its index there. Hashes

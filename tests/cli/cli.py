@@ -16,8 +16,7 @@ from support import SPROF42, Word
 
 CASES = Path(__file__).resolve().parent / "cases"
 CLEAN = CASES / "text" / "clean.prof"
-# Sanitizers reserve terabytes of addresses, so such a build cannot run under a memory limit.
-SANITIZED = b"san_init" in SPROF42.read_bytes()
+SANITIZED = support.is_sanitized(SPROF42)
 
 EXAMPLE = b"""\
 main:100:1

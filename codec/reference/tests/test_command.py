@@ -83,7 +83,7 @@ class Command(support.Case):
             self.assertIn(said, done.stderr.decode())
 
     def test_an_input_that_does_not_fit_in_memory_gets_no_verdict(self):
-        if b"san_init" in RAW102.read_bytes():
+        if support.is_sanitized(RAW102):
             self.skipTest("a sanitizer cannot run under a memory limit")
         with open(self.tmp / "large", "wb") as large:
             large.truncate(128 << 20)

@@ -227,7 +227,8 @@ class BadInput(RunnerCase):
 
     def test_words_are_cut_as_a_shell_would(self):
         script = """sh -c 'printf "[%s]" "$@" >"$0"' """ + command(self.tmp / "words")
-        self.runner(0, "conform", "--only", "text/minimal", "--reader", script + r"""  a\ b   '' "c\"'"d $HOME * ={in}""")
+        self.runner(0, "conform", "--only", "text/minimal", "--reader",
+                    script + r"""  a\ b   '' "c\"'"d $HOME * ={in}""")
         self.assertRegex((self.tmp / "words").read_text(), r"""^\[a b]\[]\[c"'d]\[\$HOME]\[\*]\[=/.*/in.prof]$""")
 
 
