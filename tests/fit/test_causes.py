@@ -277,6 +277,11 @@ class Gcc(fitting.Case):
             self.assertEqual(set(result.warnings), {"FIT-HEAD-ZERO", "MATCH-UNKNOWN"})
             self.fits(self.gcov(text), app, "--for", "gcc-13")
 
+    def test_a_head_count_of_0_brings_no_other_cause_to_a_list_of_symbols(self):
+        profile = b"work:9:1\n 2: mix:5\n  1: 5\nlast:2:0\n 1: 2\nmix.d:1:0\n"
+        rules = self.rules(1, "-", "--symbols", self.file("list", "work\nlast\n"), "--for", "gcc-12", stdin=profile)
+        self.assertEqual({rule for rule in rules if rule.startswith("FIT-")}, {"FIT-HEAD-ZERO"})
+
     def test_gcc_16_ignores_a_function_under_another_file_name(self):
         self.fits(self.gcov(RIGHT, 3, files={b"work": b"elsewhere/app.c", b"mix": b"inlinee.c"}), self.app)
         for path in (b"other.c", b"", b"dir\\app.c"):

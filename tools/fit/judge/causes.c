@@ -270,7 +270,9 @@ void explain_misses(const struct judge *judge, struct share usable, bool in_full
                               .misses = usable.all - usable.hits - usable.unknown,
                               .in_full = in_full};
     walk_with(&inquiry, &inquiry.accepted, note_first);
-    while (is_worth(&inquiry, inquiry.open, WORTH_A_CAUSE) || looks_encoded(&inquiry)) {
+    /* Where the share counts no miss, as with a list of symbols, only what is unknown is told. */
+    bool blames = inquiry.misses > 0;
+    while (blames && (is_worth(&inquiry, inquiry.open, WORTH_A_CAUSE) || looks_encoded(&inquiry))) {
         struct candidate best = best_explanation(&inquiry);
         if (!best.merit)
             break;
@@ -286,7 +288,8 @@ void explain_misses(const struct judge *judge, struct share usable, bool in_full
     for (enum verdict verdict = UNKNOWN_NAME; verdict < VERDICT_COUNT; verdict++) {
         const struct findings *findings = &inquiry.findings[verdict];
         unsigned least = verdict == MISS_LOCATION ? WORTH_NO_CAUSE : WORTH_A_CAUSE;
-        if (evident[verdict].rule && is_worth(&inquiry, findings->sum, least))
+        if (evident[verdict].rule && (blames || is_unknown(verdict)) &&
+            is_worth(&inquiry, findings->sum, least))
             warn(&inquiry, evident[verdict], findings);
     }
     free((void *)inquiry.accepted.shifts);
