@@ -1,6 +1,5 @@
 """The verdicts, gates, rule selection and limits of `check`."""
 import json
-import re
 
 import cli
 import support
@@ -95,9 +94,9 @@ class Gates(cli.Case):
 
     def test_format_is_judged_past_a_limit_only_if_it_was_seen(self):
         deep = b"f:1:1\n 1: g:1\n  1: h:1\n"
-        for limit, rules in ("--max-depth", {"LIMIT-DEPTH", "GATE-FORMAT"}), ("--max-input", {"LIMIT-INPUT"}):
-            done = support.sprof42("check", "-", "--format", "raw103", limit, 1, stdin=deep)
-            self.assertEqual(set(re.findall(r"\[([A-Z-]+)]\n", done.stdout.decode())), rules)
+        for limit, status, rules in (("--max-depth", 1, {"LIMIT-DEPTH", "GATE-FORMAT"}),
+                                     ("--max-input", 3, {"LIMIT-INPUT"})):
+            self.assertEqual(set(self.rules(status, "-", "--format", "raw103", limit, 1, stdin=deep)), rules)
 
     def test_for(self):
         self.report(0, "-", "--for", "llvm-3.8", stdin=EXAMPLE_102)

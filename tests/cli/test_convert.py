@@ -37,7 +37,7 @@ class Convert(cli.Case):
         self.assertRegex(self.exits(2, "convert", CLEAN, "--to=ext103", "--symbol-list", names)[1], "names:1: .*UTF-16")
 
     def test_a_name_is_not_judged_with_the_bytes_of_the_next(self):
-        text = b"f:2:0\n 1: 1 -:1 1a:1\n 2: g:1\n  1: 1\n".replace(b"g:", b"-:")
+        text = b"f:2:0\n 1: 1 -:1 1a:1\n 2: -:1\n  1: 1\n"
         self.assertEqual(self.convert(text), text)
 
     def test_a_repair_is_told(self):

@@ -24,6 +24,13 @@ class Case(fitting.Case):
         self.ok(tool("objcopy"), *options, source, self.tmp / name)
         return self.tmp / name
 
+    def section_of(self, program, section):
+        self.objcopy(program, "copy", f"--dump-section={section}={self.tmp / 'part'}")
+        return (self.tmp / "part").read_bytes()
+
+    def with_section(self, program, section, content):
+        return self.objcopy(program, "damaged", "--update-section", f"{section}={self.file('part', content)}")
+
 
 class Builds(Case):
     def test_clang(self):
@@ -120,12 +127,10 @@ class Unknowable(Case):
     def test_damaged_debug_information(self):
         app = build("gcc-12", "-g")
         for section in (".debug_info", ".debug_abbrev", ".debug_line"):
-            self.ok("objcopy", f"--dump-section={section}={self.tmp / 'part'}", app, self.tmp / "copy")
-            part = (self.tmp / "part").read_bytes()
+            part = self.section_of(app, section)
             for damaged in (part[:len(part) // 2], part[:12] + b"\xff" * (len(part) - 12)):
                 with self.subTest(section):
-                    self.undecided(RIGHT, self.objcopy(app, "damaged", "--update-section",
-                                                       f"{section}={self.file('part', damaged)}"), "cannot.* be read")
+                    self.undecided(RIGHT, self.with_section(app, section, damaged), "cannot.* be read")
 
     def test_a_debug_file_without_dwarf(self):
         debug = self.objcopy(build("gcc-12"), "app.debug", "--only-keep-debug")
@@ -146,20 +151,17 @@ class Unknowable(Case):
 
     def test_a_line_table_of_an_unknown_version(self):
         app = build("gcc-12", "-g")
-        self.ok("objcopy", f"--dump-section=.debug_line={self.tmp / 'part'}", app, self.tmp / "copy")
-        table = (self.tmp / "part").read_bytes()
+        table = self.section_of(app, ".debug_line")
         for version in 1, 6:
-            part = self.file("part", table[:4] + struct.pack("<H", version) + table[6:])
-            self.undecided(RIGHT, self.objcopy(app, "damaged", "--update-section", f".debug_line={part}"),
-                           "version other than 2 to 5")
+            damaged = self.with_section(app, ".debug_line", table[:4] + struct.pack("<H", version) + table[6:])
+            self.undecided(RIGHT, damaged, "version other than 2 to 5")
 
     def test_a_line_table_without_rows(self):
         app = build("gcc-12", "-gdwarf-4")
-        self.ok("objcopy", f"--dump-section=.debug_line={self.tmp / 'part'}", app, self.tmp / "copy")
-        table = (self.tmp / "part").read_bytes()
+        table = self.section_of(app, ".debug_line")
         size = 6 + struct.unpack_from("<I", table, 6)[0]  # the version, the header's length and the header
-        part = self.file("part", struct.pack("<I", size) + table[4:4 + size])
-        self.undecided(RIGHT, self.objcopy(app, "damaged", "--update-section", f".debug_line={part}"), "no debug info")
+        damaged = self.with_section(app, ".debug_line", struct.pack("<I", size) + table[4:4 + size])
+        self.undecided(RIGHT, damaged, "no debug info")
 
     def test_a_label_without_a_size_is_no_body(self):
         source = 'void f(void) { __asm__ volatile(".globl mark\\n.type mark,@function\\nnop\\nmark: nop"); }'
@@ -171,7 +173,7 @@ class Unknowable(Case):
         for content, fault in ((node + b"\x02\x00\x01\x80\x00", "past the end"), (node + b"\x00\x05", "past the end"),
                                (node + b"\x01\x00\x01\x85\x00", "neither a block nor a call"),
                                (node + b"\x01\x00\x80\x80\x04\x80\x00", "above 65535")):
-            damaged = self.objcopy(app, "damaged", "--update-section", f".pseudo_probe={self.file('part', content)}")
+            damaged = self.with_section(app, ".pseudo_probe", content)
             self.assertRegex(self.exits(2, "check", CLEAN, "--binary", damaged)[1], f"damaged: .*{fault}")
 
     def test_files_that_are_no_program(self):

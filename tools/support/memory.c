@@ -8,7 +8,7 @@
 
 enum {
     HUGE_PAGE = 2 << 20,
-    OWN_MAPPING_FROM = 8 << 20, /* a block of this size grows without a copy, and leaves no hole */
+    OWN_MAPPING_FROM = 8 << 20, /* unless the heap already has room for the block */
     FIRST_HEAP = 64 << 20,      /* of address space: only the pages that are used take memory */
     USUAL_HEAP_STEP = 128 << 10,
 };
