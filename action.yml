@@ -11,7 +11,7 @@ inputs:
     description: More options for `sprof42 check`, or for all three gates, separated by white space.
     default: ''
   binary:
-    description: The ELF program that the profiles are for.
+    description: The program that the profiles are for. With it, a profile fails unless the compiler will use it.
     default: ''
   min-similarity:
     description: Fail if a profile is less similar than this percentage to its version in the base branch.
@@ -76,4 +76,4 @@ runs:
         INPUT_READER_OPTIONS: ${{ inputs.reader-options }}
         INPUT_WRITER_OPTIONS: ${{ inputs.writer-options }}
         INPUT_COMPAT_OPTIONS: ${{ inputs.compat-options }}
-      run: '"$GITHUB_ACTION_PATH/tools/share/run-action"'
+      run: '"$GITHUB_ACTION_PATH/share/run-action"'

@@ -1,4 +1,4 @@
-FROM gcr.io/oss-fuzz-base/base-builder:v1
+FROM gcr.io/oss-fuzz-base/base-builder:ubuntu-24-04
 COPY . $SRC/sprof42
 WORKDIR $SRC/sprof42
 RUN ci/install build static

@@ -1,4 +1,5 @@
 install(DIRECTORY vectors DESTINATION ${CMAKE_INSTALL_DATADIR}/sprof42)
+install(DIRECTORY producers/cases/ DESTINATION ${CMAKE_INSTALL_DATADIR}/sprof42/producers)
 install(FILES expectation.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sprof42)
 
 if(SPROF42_TESTS)
@@ -9,5 +10,5 @@ if(SPROF42_TESTS)
   add_test(NAME suite-version COMMAND ${PROJECT_SOURCE_DIR}/ci/suite-version)
 endif()
 
-add_subdirectory(runner)
 add_subdirectory(matrix)
+add_subdirectory(compilers)

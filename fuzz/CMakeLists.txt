@@ -6,27 +6,33 @@ find_package(ZLIB REQUIRED)
 
 add_library(sprof42_mutator_core OBJECT mutator/grammar.c mutator/mutate.c mutator/repair.c
             mutator/text.c mutator/tree.c mutator/write.c)
-add_library(sprof42_mutator_libfuzzer STATIC mutator/libfuzzer.c)
+add_library(sprof42_mutator_libfuzzer STATIC mutator/libfuzzer.c runtime/restart.c)
+add_library(sprof42_mutator_preload MODULE mutator/libfuzzer.c runtime/restart.c runtime/preload.c)
 add_library(sprof42_mutator_afl MODULE mutator/afl.c)
 target_include_directories(sprof42_mutator_core PUBLIC .)
 target_link_libraries(sprof42_mutator_core PUBLIC ZLIB::ZLIB)
 set_target_properties(sprof42_mutator_core sprof42_mutator_libfuzzer PROPERTIES
                       POSITION_INDEPENDENT_CODE ON)
-foreach(engine libfuzzer afl)
+target_compile_definitions(sprof42_mutator_core PUBLIC _GNU_SOURCE)
+target_link_options(sprof42_mutator_preload PRIVATE LINKER:-Bsymbolic) # a harness may use the same names
+foreach(engine libfuzzer preload afl)
   target_link_libraries(sprof42_mutator_${engine} PRIVATE sprof42_mutator_core)
   set_target_properties(sprof42_mutator_${engine} PROPERTIES OUTPUT_NAME sprof42-mutator-${engine})
+  install(TARGETS sprof42_mutator_${engine} DESTINATION ${CMAKE_INSTALL_LIBDIR}/sprof42)
 endforeach()
-install(TARGETS sprof42_mutator_libfuzzer sprof42_mutator_afl DESTINATION ${CMAKE_INSTALL_LIBDIR}/sprof42)
 
-# The installed `differential` finds the command and the mutator by relative paths, wherever it is unpacked.
+# The installed campaign finds the command and the mutator by relative paths, wherever it is unpacked.
 set(kit ${CMAKE_INSTALL_DATADIR}/sprof42/fuzz)
 file(RELATIVE_PATH kit_to_bin ${CMAKE_INSTALL_FULL_DATADIR}/sprof42/fuzz ${CMAKE_INSTALL_FULL_BINDIR})
 file(RELATIVE_PATH kit_to_lib ${CMAKE_INSTALL_FULL_DATADIR}/sprof42/fuzz ${CMAKE_INSTALL_FULL_LIBDIR})
-file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/installed.txt
-     "${kit_to_bin}/sprof42\n${kit_to_lib}/sprof42/libsprof42-mutator-afl.so\n")
-install(DIRECTORY corpus dictionaries regressions fuzzlib DESTINATION ${kit} PATTERN __pycache__ EXCLUDE)
+file(RELATIVE_PATH bin_to_kit ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/sprof42/fuzz)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/installed.txt "${kit_to_bin}\n${kit_to_lib}/sprof42\n")
+file(CREATE_LINK ${bin_to_kit}/campaign ${CMAKE_CURRENT_BINARY_DIR}/sprof42-campaign SYMBOLIC)
+install(DIRECTORY corpus dictionaries example fuzzlib regressions DESTINATION ${kit} PATTERN __pycache__ EXCLUDE)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/installed.txt DESTINATION ${kit})
-install(PROGRAMS differential DESTINATION ${kit})
+install(FILES runtime/first_call.c runtime/msan_zlib.c DESTINATION ${kit}/runtime)
+install(PROGRAMS campaign differential DESTINATION ${kit})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/sprof42-campaign TYPE BIN)
 
 add_library(sprof42_oracle STATIC EXCLUDE_FROM_ALL oracle/file.c oracle/formats.c oracle/meaning.c
             oracle/reading.c oracle/spelling.c oracle/watch.c oracle/writing.c)
@@ -49,10 +55,12 @@ else()
 endif()
 
 if(CMAKE_C_FLAGS MATCHES "-fsanitize=[a-z,-]*memory")
-  target_sources(sprof42_oracle PRIVATE uninstrumented.c)
+  target_sources(sprof42_oracle PRIVATE runtime/msan_codec.c runtime/msan_zlib.c)
+  set_source_files_properties(runtime/msan_zlib.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
   target_compile_definitions(sprof42_oracle INTERFACE SPROF42_MEMORY_SANITIZER)
-  target_link_options(sprof42_oracle INTERFACE LINKER:-u,__wrap_inflate
-                      LINKER:--wrap=inflate,--wrap=deflate,--wrap=MD5Update,--wrap=MD5Final)
+  target_link_options(sprof42_oracle INTERFACE LINKER:-u,__wrap_inflate,-u,__wrap_MD5Final
+                      LINKER:--wrap=inflate,--wrap=deflate,--wrap=uncompress,--wrap=uncompress2
+                      LINKER:--wrap=MD5Update,--wrap=MD5Final,--wrap=libdeflate_zlib_compress)
 endif()
 
 if(SPROF42_TESTS)
@@ -74,7 +82,8 @@ function(add_harness name)
   set_target_properties(fuzz_${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(fuzz_${name} PRIVATE ${engine_flags})
   # The mutator knows only profiles.
-  if(NOT name MATCHES "^(discriminators|parsers|program)$" AND NOT CMAKE_C_COMPILER MATCHES "afl")
+  if(name MATCHES "^(lean_.*|compact|ext|gcov|raw|text|detect|inflated|merge|reference|llvm)$"
+     AND NOT CMAKE_C_COMPILER MATCHES "afl")
     target_link_libraries(fuzz_${name} PRIVATE sprof42_mutator_libfuzzer)
     target_link_options(fuzz_${name} PRIVATE LINKER:-u,LLVMFuzzerCustomMutator)
   endif()
@@ -84,6 +93,7 @@ file(GLOB harnesses CONFIGURE_DEPENDS harness/*.c)
 foreach(source ${harnesses})
   cmake_path(GET source STEM name)
   add_harness(${name} ${source})
+  include(harness/${name}.cmake OPTIONAL) # what else it links
   if(SPROF42_TESTS AND NOT SPROF42_FUZZ_ENGINE)
     file(GLOB inputs CONFIGURE_DEPENDS corpus/${name} regressions/${name})
     add_test(NAME replay_${name} COMMAND fuzz_${name} ${inputs} ${PROJECT_SOURCE_DIR}/conformance/vectors)
@@ -102,13 +112,13 @@ if(SPROF42_LLVM_CONFIG)
   include(llvm/target.cmake)
 endif()
 
-target_sources(fuzz_parsers PRIVATE harness/parts/capture.c harness/parts/escape.c harness/parts/lists.c
+target_sources(fuzz_parsers PRIVATE harness/parts/escape.c harness/parts/lists.c
                harness/parts/runner.c)
-target_link_libraries(fuzz_parsers PRIVATE sprof42_runner sprof42_support)
+target_link_libraries(fuzz_parsers PRIVATE sprof42_compat sprof42_conform)
 target_link_libraries(fuzz_reference PRIVATE sprof42_reference)
 target_link_libraries(fuzz_program PRIVATE sprof42_program)
-target_sources(fuzz_detect PRIVATE harness/parts/capture.c harness/parts/dump.c)
-target_link_libraries(fuzz_detect PRIVATE sprof42_listing)
+target_sources(fuzz_detect PRIVATE harness/parts/dump.c)
+target_link_libraries(fuzz_detect PRIVATE sprof42_support)
 
 if(SPROF42_TESTS)
   sprof42_python_test(fuzz-harnesses tests/test_harnesses.py)
@@ -117,5 +127,6 @@ if(SPROF42_TESTS)
   sprof42_python_test(fuzz-records tests/test_records.py peer)
   sprof42_python_test(fuzz-campaign tests/test_campaign.py peer slow)
   sprof42_python_test(fuzz-large-seeds tests/test_large_seeds.py peer slow)
-  sprof42_python_test(fuzz-differential tests/test_differential.py peer slow)
+  sprof42_python_test(fuzz-findings tests/test_findings.py peer slow)
+  sprof42_python_test(fuzz-installed tests/test_installed.py peer slow)
 endif()

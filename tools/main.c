@@ -1,4 +1,4 @@
-#include "commands.h"
+#include "support/commands.h"
 #include "support/exit.h"
 #include "support/memory.h"
 #include "support/progress.h"
@@ -22,6 +22,7 @@ static const struct command {
     {"convert", command_convert, "write a profile in another format, or repair it"},
     {"merge", command_merge, "add profiles up, with weights"},
     {"diff", command_diff, "compare two profiles by meaning"},
+    {"produce", command_produce, "make a profile from a recording"},
     {"locate", command_locate, "where in a profile a sample at an address belongs"},
     {"probe", command_probe, "decode or encode a discriminator"},
     {"rules", command_rules, "list the rules, or explain one"},
@@ -70,6 +71,9 @@ static int run(int argc, char **argv) {
     for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
         if (strcmp(argv[0], commands[i].name) == 0) {
             usage_command(commands[i].name);
+            /* Its many growing lists would leave holes in a heap of huge pages. */
+            if (commands[i].run != command_produce)
+                memory_prepare();
             return commands[i].run(argc, argv);
         }
     }
@@ -91,7 +95,6 @@ int main(int argc, char **argv) {
     /* Past `ulimit -f`, a write then fails like any other. */
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    memory_prepare();
     int status = run(argc - 1, argv + 1);
     progress_clear();
     errno = EIO;

@@ -2,7 +2,7 @@ name: ClusterFuzzLite on a change
 
 on:
   pull_request:
-    paths: ["codec/**", "tools/**", "conformance/runner/**", "fuzz/**", ".clusterfuzzlite/**"]
+    paths: ["codec/**", "program/**", "tools/**", "fuzz/**", ".clusterfuzzlite/**"]
 
 permissions: read-all
 
@@ -18,6 +18,7 @@ jobs:
       matrix:
         sanitizer: [address, undefined, memory]
     steps:
+      - uses: actions/checkout@v5 # the actions read base_os_version in .clusterfuzzlite/project.yaml
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c

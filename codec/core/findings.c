@@ -9,6 +9,7 @@ enum {
 };
 
 struct held_finding {
+    enum rule rule; /* while it is in the queue */
     struct place place;
     char message[MESSAGE_CAPACITY], function[CHAIN_CAPACITY];
 };
@@ -19,12 +20,8 @@ static uint64_t or_default(uint64_t value, uint64_t fallback) {
 
 struct sprof42_options options_resolve(const struct sprof42_options *given) {
     struct sprof42_options o = {0};
-    if (given) {
-        /* Options that were made without SPROF42_OPTIONS_INIT have at least the members of 1.0. */
-        size_t size = or_default(given->struct_size,
-                                 offsetof(struct sprof42_options, hash_seed) + sizeof o.hash_seed);
-        memcpy(&o, given, size < sizeof o ? size : sizeof o);
-    }
+    if (given)
+        memcpy(&o, given, given->struct_size < sizeof o ? given->struct_size : sizeof o);
     o.struct_size = sizeof o;
     o.max_input = or_default(o.max_input, UINT64_C(4) << 30);
     /* max_inflated stays 0, since its default depends on the size of the file. */
@@ -121,10 +118,22 @@ void findings_word(struct findings *f, enum rule rule, struct place place, const
     va_start(arguments, format);
     word_finding(f, &finding, place, format, arguments);
     va_end(arguments);
-    if (f->counts[rule] <= unfolded_limit(f, rule))
-        deliver(f, rule, &finding, 1);
-    else
+    finding.rule = rule;
+    if (f->counts[rule] > unfolded_limit(f, rule))
         f->held[rule] = hold_finding(f, &finding);
+    else if (f->queueing)
+        (void)PUSH(f->memory, f->queue, finding);
+    else
+        deliver(f, rule, &finding, 1);
+}
+
+void findings_end_queue(struct findings *f, bool keep) {
+    if (!keep)
+        f->options.on_finding = NULL;
+    for (size_t i = 0; i < f->queue.count && keep; i++)
+        deliver(f, f->queue.at[i].rule, &f->queue.at[i], 1);
+    RELEASE(f->memory, f->queue);
+    f->queueing = false;
 }
 
 void suspicion_word(struct findings *f, struct suspicion *s, struct place place, const char *format,
@@ -152,7 +161,7 @@ void suspicion_settle(struct findings *f, struct suspicion *s, enum rule rule, b
 
 void findings_close(struct findings *f) {
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
-        if (f->held[rule] && !f->memory->failed)
+        if (f->held[rule] && !f->memory->failed && f->options.on_finding)
             deliver(f, rule, f->held[rule], f->counts[rule] - unfolded_limit(f, rule));
         memory_free(f->memory, f->held[rule], sizeof *f->held[rule]);
         f->held[rule] = NULL;

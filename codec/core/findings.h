@@ -45,6 +45,8 @@ struct findings {
     const void *subject;
     uint64_t counts[RULE_COUNT];
     struct held_finding *held[RULE_COUNT]; /* the first of those that fold */
+    bool queueing;                         /* findings wait in `queue` until findings_end_queue() */
+    VECTOR(struct held_finding) queue;
 };
 
 INTERNAL struct sprof42_options options_resolve(const struct sprof42_options *given);
@@ -70,6 +72,8 @@ INTERNAL void suspicion_word(struct findings *f, struct suspicion *s, struct pla
 INTERNAL void suspicion_settle(struct findings *f, struct suspicion *s, enum rule rule,
                                bool confirmed);
 
+/* Delivers the findings that wait, or else drops them and all that follow. */
+INTERNAL void findings_end_queue(struct findings *f, bool keep);
 /* Delivers what was folded, and frees it. */
 INTERNAL void findings_close(struct findings *f);
 /* The result, if what the tolerance allows is let through. */

@@ -8,9 +8,9 @@ enum {
     LARGEST_CHUNK_SHIFT = 14 /* large enough for an allocator to give it huge pages */
 };
 
-uint32_t table_hash(const struct table *t, struct sprof42_name name) {
+uint32_t table_hash(uint64_t seed, struct sprof42_name name) {
     const void *bytes = name.text ? (const void *)name.text : &name.md5;
-    return (uint32_t)XXH3_64bits_withSeed(bytes, name.text ? name.size : sizeof name.md5, t->seed);
+    return (uint32_t)XXH3_64bits_withSeed(bytes, name.text ? name.size : sizeof name.md5, seed);
 }
 
 static bool entry_is(struct table_entry entry, struct sprof42_name name) {
@@ -46,7 +46,7 @@ static bool table_index(struct memory *m, struct table *t) {
     }
     for (; t->indexed < t->entries.count; t->indexed++) {
         uint32_t id = (uint32_t)t->indexed;
-        struct table_slot slot = {table_hash(t, table_get(t, id)), id + 1};
+        struct table_slot slot = {table_hash(t->seed, table_get(t, id)), id + 1};
         slot_insert(t->slots.at, t->slots.count, slot);
     }
     return true;
@@ -101,7 +101,7 @@ uint32_t table_append(struct memory *m, struct table *t, struct sprof42_name nam
 uint32_t table_intern(struct memory *m, struct table *t, struct sprof42_name name) {
     if (!table_index(m, t))
         return NONE;
-    uint32_t hash = table_hash(t, name);
+    uint32_t hash = table_hash(t->seed, name);
     struct table_slot *slot = table_probe(t, name, hash);
     if (!slot->id_plus_1) {
         *slot = (struct table_slot){hash, table_append(m, t, name) + 1};
@@ -111,7 +111,8 @@ uint32_t table_intern(struct memory *m, struct table *t, struct sprof42_name nam
 }
 
 uint32_t table_find(struct memory *m, struct table *t, struct sprof42_name name) {
-    return table_index(m, t) ? table_probe(t, name, table_hash(t, name))->id_plus_1 - 1 : NONE;
+    return table_index(m, t) ? table_probe(t, name, table_hash(t->seed, name))->id_plus_1 - 1
+                             : NONE;
 }
 
 uint32_t table_peek(const struct table *t, struct sprof42_name name, uint32_t hash) {
@@ -121,7 +122,8 @@ uint32_t table_peek(const struct table *t, struct sprof42_name name, uint32_t ha
 void table_replace(struct memory *m, struct table *t, uint32_t id, struct sprof42_name name) {
     if (!table_index(m, t) || !table_store_text(m, t, name, id))
         return;
-    slot_insert(t->slots.at, t->slots.count, (struct table_slot){table_hash(t, name), id + 1});
+    slot_insert(t->slots.at, t->slots.count,
+                (struct table_slot){table_hash(t->seed, name), id + 1});
     t->stale++;
     t->hashed--;
 }

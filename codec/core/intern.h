@@ -56,7 +56,7 @@ enum table_wait {
     WAIT_FOR_TEXT
 };
 
-INTERNAL uint32_t table_hash(const struct table *t, struct sprof42_name name);
+INTERNAL uint32_t table_hash(uint64_t seed, struct sprof42_name name);
 /* Like table_find(), but it may miss a name that table_append() added. */
 INTERNAL uint32_t table_peek(const struct table *t, struct sprof42_name name, uint32_t hash);
 

@@ -1,8 +1,7 @@
 #include "core/sort.h"
 
 enum {
-    INSERTION_RUN = 12,
-    RADIX_FROM = 512
+    INSERTION_RUN = 12
 };
 
 static inline bool keyed_less(struct keyed a, struct keyed b) {
@@ -36,52 +35,12 @@ static void sort_by_merging(struct keyed *items, size_t count, struct keyed *spa
             merge_runs(items + at, width, count - at < 2 * width ? count - at : 2 * width, spare);
 }
 
-/* Bytes 0 to 3 are those of `minor`, and 4 to 11 those of `key`. */
-static inline uint8_t key_byte(struct keyed item, unsigned byte) {
-    return (uint8_t)(byte < 4 ? item.minor >> 8 * byte : item.key >> 8 * (byte - 4));
-}
-
-static void sort_by_radix(struct keyed *items, size_t count, struct keyed *spare) {
-    struct keyed varying = {0}, *from = items, *to = spare;
-    for (size_t i = 1; i < count; i++) {
-        varying.key |= items[i].key ^ items[0].key;
-        varying.minor |= items[i].minor ^ items[0].minor;
-    }
-    for (unsigned byte = 0; byte < 12; byte++) {
-        if (!key_byte(varying, byte))
-            continue;
-        uint32_t starts[257] = {0};
-        for (size_t i = 0; i < count; i++)
-            starts[key_byte(from[i], byte) + 1]++;
-        for (unsigned value = 0; value < 256; value++)
-            starts[value + 1] += starts[value];
-        for (size_t i = 0; i < count; i++)
-            to[starts[key_byte(from[i], byte)]++] = from[i];
-        struct keyed *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    if (from != items)
-        memcpy(items, from, count * sizeof *items);
-}
-
-static inline size_t ordered_end(const struct keyed *items, size_t first, size_t end) {
-    size_t at = first + 1;
-    while (at < end && !keyed_less(items[at], items[at - 1]))
-        at++;
-    return at;
-}
-
 static void sort_range(struct memory *m, keyed_list *list, size_t first, size_t end) {
-    size_t count = end - first, ordered = ordered_end(list->at, first, end);
-    if (ordered >= end || !RESERVE(m, *list, count))
-        return;
-    if (ordered_end(list->at, ordered, end) >= end) /* two sorted lists, as in every merge */
-        merge_runs(list->at + first, ordered - first, count, list->at + list->count);
-    else if (count < RADIX_FROM)
-        sort_by_merging(list->at + first, count, list->at + list->count);
-    else
-        sort_by_radix(list->at + first, count, list->at + list->count);
+    size_t ordered = first + 1;
+    while (ordered < end && !keyed_less(list->at[ordered], list->at[ordered - 1]))
+        ordered++;
+    if (ordered < end && RESERVE(m, *list, end - first))
+        sort_by_merging(list->at + first, end - first, list->at + list->count);
 }
 
 void sort_keyed(struct memory *m, keyed_list *list, size_t first) {

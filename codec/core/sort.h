@@ -1,6 +1,4 @@
-/* Every order in the codec is an order of integer keys, so all sorting goes through here. It is a
- * merge sort, with short cuts for input in one or two sorted runs and a radix sort for long lists.
- * Those make converting and merging profiles with contexts a tenth faster. */
+/* Every order in the codec is an order of integer keys, so all sorting goes through here. */
 #ifndef SPROF42_SORT_H
 #define SPROF42_SORT_H
 

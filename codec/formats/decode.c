@@ -71,6 +71,22 @@ static void decoder_judge(struct decoder *d) {
         judge_lookups(options->consumer, d->profile, &d->name_totals, &d->findings);
 }
 
+/* False if there was no memory to begin with. Otherwise call pass_end(). */
+static bool judge_file(struct decoder *d, const void *data, size_t size,
+                       const struct sprof42_options *resolved, bool keep) {
+    for (bool first = true; pass_begin(d, data, size, resolved); first = false) {
+        d->keep = keep;
+        d->may_start_again = first;
+        decoder_judge(d);
+        findings_close(&d->findings);
+        if (!d->start_again || d->memory->failed)
+            return true;
+        pass_end(d);
+        sprof42_profile_free(d->profile);
+    }
+    return false;
+}
+
 /* Keeps the profile only if `out` is not NULL. */
 static enum sprof42_status decode(const void *data, size_t size,
                                   const struct sprof42_options *options, struct sprof42_info *info,
@@ -79,14 +95,11 @@ static enum sprof42_status decode(const void *data, size_t size,
     struct decoder d;
     if (out)
         *out = NULL;
-    if (!pass_begin(&d, data, size, &resolved)) {
+    if (!judge_file(&d, data, size, &resolved, out != NULL)) {
         if (info)
             *info = (struct sprof42_info){.verdict = SPROF42_NO_MEMORY};
         return SPROF42_NO_MEMORY;
     }
-    d.keep = out != NULL;
-    decoder_judge(&d);
-    findings_close(&d.findings);
     d.info.verdict = findings_status(&d.findings, SPROF42_EXACT);
     enum sprof42_status status =
         out ? findings_status(&d.findings, resolved.tolerance) : d.info.verdict;

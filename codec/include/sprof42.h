@@ -1,9 +1,10 @@
 /* sprof42: a library that reads, checks and writes LLVM sample profiles.
  * SPEC.md defines the formats and rules.
  *
- * The library does no I/O and has no mutable globals. Threads may use it at once, each on its own
- * profiles. No call keeps a pointer to its input. Decoding or checking N bytes that inflate to M
- * holds at most SPROF42_MEMORY_BOUND(N + M) bytes. The bytes of a deflate stream are not promised.
+ * The library does no I/O and has no mutable globals. It starts no thread. Any calls may run at
+ * once, as long as a profile or builder that one of them takes without `const` is in no other. No
+ * call keeps a pointer to its input. Decoding or checking N bytes that inflate to M holds at most
+ * SPROF42_MEMORY_BOUND(N + M) bytes. The bytes of a deflate stream are not promised.
  *
  * How this header grows. A program that was built against an earlier one keeps working.
  * - No function, member or enum value changes or goes away. Enums gain values at their end, and
@@ -37,8 +38,8 @@ extern "C" {
 #define SPROF42_MUST_USE
 #endif
 
-#define SPROF42_VERSION "1.1.0"
-#define SPROF42_SPEC_VERSION "1.1"
+#define SPROF42_VERSION "1.2.0"
+#define SPROF42_SPEC_VERSION "1.2"
 #define SPROF42_MEMORY_BOUND(bytes) (256 * (uint64_t)(bytes) + (1U << 20))
 #define SPROF42_NONE UINT32_MAX /* an index that refers to nothing */
 
@@ -259,9 +260,9 @@ enum sprof42_tolerance {
     SPROF42_LOSSY,  /* also any invalid input, and the losses that leave a valid file */
 };
 
-/* Start from SPROF42_OPTIONS_INIT. A member left 0 takes its default, and a NULL pointer to the
- * whole stands for all defaults. A `struct_size` of 0 stands for the members of release 1.0,
- * which end with `hash_seed`. Every callback receives `context`. */
+/* Start from SPROF42_OPTIONS_INIT, since only the first `struct_size` bytes are read. A member left
+ * 0 takes its default, and a NULL pointer to the whole stands for all defaults. Every callback
+ * receives `context`. */
 struct sprof42_options {
     size_t struct_size;
     void *context;
@@ -280,12 +281,20 @@ struct sprof42_options {
     uint32_t max_name;    /* bytes; 1 MiB */
     uint64_t max_repeats; /* findings of one rule before the rest fold into one; 3 */
     uint64_t hash_seed;   /* never changes a result; by default taken from an address */
+
+    /* Lends the call further threads, which never change a result. `start_task` runs `task` on one
+     * and returns anything but NULL, or returns NULL if none is free. `finish_task` gets that
+     * value, and returns when the task has. Both receive `threads`. A task calls no callback but
+     * `reallocate`, and never waits for the thread that started it. */
+    void *(*start_task)(void *threads, void (*task)(void *argument), void *argument);
+    void (*finish_task)(void *threads, void *started);
+    void *threads;
 };
 
 #ifdef __cplusplus
 #define SPROF42_OPTIONS_INIT                                                                       \
     {                                                                                              \
-        sizeof(sprof42_options), {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {             \
+        sizeof(sprof42_options), {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, { \
         }                                                                                          \
     }
 #else
@@ -499,18 +508,35 @@ SPROF42_API SPROF42_MUST_USE enum sprof42_status
 sprof42_merge_many(struct sprof42_profile *into, struct sprof42_addend *addends, size_t count,
                    const struct sprof42_options *options);
 
+enum sprof42_difference_kind {
+    SPROF42_DIFFERENT_FEATURE,
+    SPROF42_DIFFERENT_SYMBOL,
+    SPROF42_DIFFERENT_FUNCTION,
+    SPROF42_DIFFERENT_INLINEE,
+    SPROF42_DIFFERENT_HEAD,
+    SPROF42_DIFFERENT_TOTAL,
+    SPROF42_DIFFERENT_CHECKSUM,
+    SPROF42_DIFFERENT_ATTRIBUTES,
+    SPROF42_DIFFERENT_RECORD,
+    SPROF42_DIFFERENT_TARGET,
+    SPROF42_DIFFERENT_VTABLE_SITE,
+    SPROF42_DIFFERENT_VTABLE,
+    SPROF42_DIFFERENT_TIMESTAMP,
+    SPROF42_DIFFERENT_FILE,
+};
+
 /* Valid during the callback only. Strings are as in a finding, and "" where they do not apply. */
 struct sprof42_difference {
-    /* "feature", "symbol", "function", "inlinee", "head", "total", "checksum", "attributes",
-     * "record", "target", "vtable-site", "vtable", "timestamp" or "file". For "file", `function` is
-     * a name of both profiles and `name` the path that one gives it and the other does not. */
-    const char *what;
+    const char *what;     /* the name of `kind`, such as "record" or "vtable-site" */
     const char *function; /* and inline chain */
     const char *name;     /* of the feature, symbol, inlinee, target, vtable or file */
     bool has_location;
     struct sprof42_location location;
     bool present[2]; /* in `a`, in `b` */
     uint64_t value[2];
+    /* For a file, `function` is a name of both profiles, and `name` the path that only one gives
+     * it. */
+    enum sprof42_difference_kind kind;
 };
 
 /* Compares by meaning, leaving out the features in `ignore`; a real name matches its MD5. With

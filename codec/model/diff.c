@@ -18,6 +18,11 @@ struct differ {
     VECTOR(struct diff_level) levels;
 };
 
+/* In the order of enum sprof42_difference_kind. */
+static const char *const difference_names[] = {
+    "feature",    "symbol", "function", "inlinee",     "head",   "total",     "checksum",
+    "attributes", "record", "target",   "vtable-site", "vtable", "timestamp", "file"};
+
 /* One side of a difference. */
 struct diff_value {
     bool present;
@@ -28,8 +33,9 @@ static struct diff_value diff_present(uint64_t value) {
     return (struct diff_value){true, value};
 }
 
-static void diff_values(struct differ *d, const char *what, const char *label, uint32_t name,
-                        const struct sprof42_location *location, const struct diff_value v[2]) {
+static void diff_values(struct differ *d, enum sprof42_difference_kind kind, const char *label,
+                        uint32_t name, const struct sprof42_location *location,
+                        const struct diff_value v[2]) {
     if (v[0].present == v[1].present && v[0].value == v[1].value)
         return;
     d->count++;
@@ -38,7 +44,8 @@ static void diff_values(struct differ *d, const char *what, const char *label, u
     char function[CHAIN_CAPACITY];
     chain_describe(&d->chain, function);
     struct shown shown = show_name(d->both, name);
-    struct sprof42_difference difference = {.what = what,
+    struct sprof42_difference difference = {.what = difference_names[kind],
+                                            .kind = kind,
                                             .function = function,
                                             .name = name == NONE ? label : shown.text,
                                             .has_location = location,
@@ -49,8 +56,9 @@ static void diff_values(struct differ *d, const char *what, const char *label, u
     d->on_difference(d->context, &difference);
 }
 
-static void diff_numbers(struct differ *d, const char *what, uint64_t a, uint64_t b) {
-    diff_values(d, what, "", NONE, NULL, (struct diff_value[]){diff_present(a), diff_present(b)});
+static void diff_numbers(struct differ *d, enum sprof42_difference_kind kind, uint64_t a,
+                         uint64_t b) {
+    diff_values(d, kind, "", NONE, NULL, (struct diff_value[]){diff_present(a), diff_present(b)});
 }
 
 /* Both sides are sorted, and `order` compares their next items. The side with the lesser item
@@ -84,7 +92,8 @@ static void diff_targets(struct differ *d, struct diff_level at, struct sprof42_
             values[side] = diff_present(target.count);
             name = target.name;
         }
-        diff_values(d, list == VTABLE_SITES ? "vtable" : "target", "", name, &location, values);
+        diff_values(d, list == VTABLE_SITES ? SPROF42_DIFFERENT_VTABLE : SPROF42_DIFFERENT_TARGET,
+                    "", name, &location, values);
     }
 }
 
@@ -112,8 +121,9 @@ static void diff_records(struct differ *d, const struct sprof42_instance *const 
             targets.next[side] = record.first_target;
             targets.end[side] = record.first_target + record.target_count;
         }
-        diff_values(d, list == VTABLE_SITES ? "vtable-site" : "record", "", NONE, &location,
-                    values);
+        diff_values(d,
+                    list == VTABLE_SITES ? SPROF42_DIFFERENT_VTABLE_SITE : SPROF42_DIFFERENT_RECORD,
+                    "", NONE, &location, values);
         diff_targets(d, targets, location, list);
     }
 }
@@ -125,9 +135,9 @@ static void diff_enter(struct differ *d, uint32_t a, uint32_t b) {
     if (!PUSH(&d->both->memory, d->chain.path, a) || !PUSH(&d->both->memory, d->levels, inlinees))
         return;
     if (!(d->ignore & SPROF42_TOTALS))
-        diff_numbers(d, "total", pair[0]->total, pair[1]->total);
-    diff_numbers(d, "checksum", pair[0]->checksum, pair[1]->checksum);
-    diff_numbers(d, "attributes", pair[0]->attributes, pair[1]->attributes);
+        diff_numbers(d, SPROF42_DIFFERENT_TOTAL, pair[0]->total, pair[1]->total);
+    diff_numbers(d, SPROF42_DIFFERENT_CHECKSUM, pair[0]->checksum, pair[1]->checksum);
+    diff_numbers(d, SPROF42_DIFFERENT_ATTRIBUTES, pair[0]->attributes, pair[1]->attributes);
     diff_records(d, pair, BODY_RECORDS);
     diff_records(d, pair, VTABLE_SITES);
 }
@@ -151,7 +161,7 @@ static void diff_next_inlinee(struct differ *d, struct diff_level *level) {
     const struct sprof42_instance *only = &d->sides[order > 0].instances.at[index[order > 0]];
     struct diff_value values[2] = {{0}};
     values[order > 0] = diff_present(only->total);
-    diff_values(d, "inlinee", "", only->name, &only->location, values);
+    diff_values(d, SPROF42_DIFFERENT_INLINEE, "", only->name, &only->location, values);
 }
 
 /* Makes differences name a top-level function of one side. */
@@ -165,9 +175,9 @@ static void diff_follow(struct differ *d, int side, struct sprof42_function func
 static void diff_function_pair(struct differ *d, struct sprof42_function a,
                                struct sprof42_function b) {
     diff_follow(d, 0, a);
-    diff_numbers(d, "head", a.head, b.head);
+    diff_numbers(d, SPROF42_DIFFERENT_HEAD, a.head, b.head);
     uint32_t name = d->sides[0].instances.at[a.instance].name;
-    diff_numbers(d, "timestamp", sources_timestamp(&d->sources[0], name),
+    diff_numbers(d, SPROF42_DIFFERENT_TIMESTAMP, sources_timestamp(&d->sources[0], name),
                  sources_timestamp(&d->sources[1], name));
     d->chain.path.count = 0;
     diff_enter(d, a.instance, b.instance);
@@ -203,7 +213,7 @@ static void diff_functions(struct differ *d) {
         struct diff_value values[2] = {{0}};
         values[side] = diff_present(d->sides[side].instances.at[function.instance].total);
         diff_follow(d, side, function);
-        diff_values(d, "function", "", NONE, NULL, values);
+        diff_values(d, SPROF42_DIFFERENT_FUNCTION, "", NONE, NULL, values);
     }
 }
 
@@ -221,7 +231,8 @@ static void diff_symbols(struct differ *d, const struct sprof42_profile *const p
     for (uint32_t id = 0; id < sides.count && !p->memory.failed; id++) {
         struct sprof42_name symbol = table_get(&p->symbols, id);
         if (sides.at[id] != 3)
-            diff_values(d, "symbol", show_bytes(symbol.text, symbol.size).text, NONE, NULL,
+            diff_values(d, SPROF42_DIFFERENT_SYMBOL, show_bytes(symbol.text, symbol.size).text,
+                        NONE, NULL,
                         (struct diff_value[]){{sides.at[id] & 1, 0}, {sides.at[id] & 2, 0}});
     }
     RELEASE(&p->memory, sides);
@@ -236,10 +247,12 @@ static void diff_file(struct differ *d, uint32_t name, int side) {
         return;
     struct sprof42_name text = table_get(&d->both->sources.paths, path);
     struct shown owner = show_name(d->both, name), shown = show_bytes(text.text, text.size);
-    d->on_difference(d->context, &(struct sprof42_difference){.what = "file",
-                                                              .function = owner.text,
-                                                              .name = shown.text,
-                                                              .present = {side == 0, side == 1}});
+    d->on_difference(d->context,
+                     &(struct sprof42_difference){.what = difference_names[SPROF42_DIFFERENT_FILE],
+                                                  .kind = SPROF42_DIFFERENT_FILE,
+                                                  .function = owner.text,
+                                                  .name = shown.text,
+                                                  .present = {side == 0, side == 1}});
 }
 
 /* A name that only one side uses is a difference already, so its file is not compared. */
@@ -277,7 +290,7 @@ static void diff_features(struct differ *d, uint32_t a, uint32_t b) {
         SPROF42_CONTEXTS | SPROF42_PROBES | SPROF42_FS | SPROF42_PARTIAL | SPROF42_PREINLINED;
     for (uint32_t feature = 1; feature <= flags; feature <<= 1)
         if (feature & flags & ~d->ignore)
-            diff_values(d, "feature", sprof42_feature_name(feature), NONE, NULL,
+            diff_values(d, SPROF42_DIFFERENT_FEATURE, sprof42_feature_name(feature), NONE, NULL,
                         (struct diff_value[]){{a & feature, 0}, {b & feature, 0}});
 }
 

@@ -47,10 +47,11 @@ static void weigh_name(struct validator *v, const struct sprof42_instance *root,
     if (!(looks & LOOKS_DEMANGLED))
         return;
     v->demangled_totals += (double)root->total;
-    suspect(v->builder->findings, &v->suspicions.demangled, place,
-            "most samples are under names that look demangled, such as \"%s\", expected linkage "
-            "names",
-            show_name(p, root->name).text);
+    suspect(
+        v->builder->findings, &v->suspicions.demangled, place,
+        "most of the totals are under names that look demangled, such as \"%s\", expected linkage "
+        "names",
+        show_name(p, root->name).text);
 }
 
 static void validate_function_order(struct validator *v, const struct sprof42_instance *root,

@@ -8,7 +8,7 @@ if(SPROF42_TESTS)
 
   sprof42_c_test(reference tests/test_reference.c LIBRARIES sprof42_reference)
   target_compile_definitions(test_reference PRIVATE _POSIX_C_SOURCE=200809L)
-  target_link_options(test_reference PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free)
+  target_link_options(test_reference PRIVATE LINKER:--wrap=malloc,--wrap=realloc,--wrap=free)
   sprof42_python_test(reference-command tests/test_command.py reference)
   sprof42_python_test(reference-llvm-3.8 tests/test_llvm_3_8.py peer)
 endif()

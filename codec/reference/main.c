@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int trouble(const char *path) {
     int status = errno == ENOMEM ? RAW102_NO_VERDICT : 2;
@@ -10,10 +11,9 @@ static int trouble(const char *path) {
     return status;
 }
 
-/* A pipe has no size, so this stops one byte past the limit, for raw102_read() to refuse. */
 static bool read_all(FILE *in, uint8_t **data, size_t *size) {
-    while (!feof(in) && !ferror(in) && *size <= RAW102_MAX_INPUT) {
-        size_t room = *size < RAW102_MAX_INPUT / 2 ? 2 * *size + 4096 : RAW102_MAX_INPUT + 1;
+    while (!feof(in) && !ferror(in)) {
+        size_t room = 2 * *size + 4096;
         uint8_t *grown = realloc(*data, room);
         if (!grown)
             return false;
@@ -23,7 +23,7 @@ static bool read_all(FILE *in, uint8_t **data, size_t *size) {
     return !ferror(in);
 }
 
-static int save(struct raw102_profile *profile, const char *path) {
+static int save(const struct raw102_profile *profile, const char *path) {
     FILE *out = fopen(path, "wb");
     if (!out)
         return trouble(path);
@@ -32,9 +32,20 @@ static int save(struct raw102_profile *profile, const char *path) {
     return fclose(out) != 0 || failed ? trouble(path) : 0;
 }
 
+/* A good profile in text or in GCC's format must not be called faulty. */
+static bool may_be_text_or_gcc(const uint8_t *data, size_t size) {
+    bool gcc = size >= 4 && (memcmp(data, "adcg", 4) == 0 || memcmp(data, "gcda", 4) == 0);
+    return gcc || (memchr(data, ':', size) && !memchr(data, 0, size));
+}
+
 static int rewrite(const uint8_t *data, size_t size, const char *in, const char *out) {
     struct raw102_profile profile;
     struct raw102_result result = raw102_read(data, size, &profile);
+    if (result.status == RAW102_NONCONFORMING && result.offset == 0 &&
+        may_be_text_or_gcc(data, size))
+        result =
+            (struct raw102_result){RAW102_NO_VERDICT, "FILE-VERSION", 0,
+                                   "this may be text or GCC's format, which are not read here"};
     if (result.status != RAW102_OK) {
         fprintf(stderr, "%s:0x%zx: %s [%s]\n", in, result.offset, result.message,
                 result.rule ? result.rule : "no verdict");

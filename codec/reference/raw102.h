@@ -4,7 +4,7 @@
  *   raw102.h  section 2         the data model
  *   read.c    sections 3 and 4  1: the magic; 2: the version; 3: head samples only at top level
  *   sort.c    section 10        4: sorted call targets
- *   write.c   section 4         the same grammar, written
+ *   write.c   section 4         the same grammar, written: points 1 to 4 for a producer
  *   probe.c   section 12.2      5: the bit packing of probe discriminators
  *
  * With main.c, `cc -std=c11 *.c -o raw102` builds the command. */
@@ -26,7 +26,7 @@
 struct raw102_name {
     size_t offset;
     size_t index; /* its place in the sorted name table */
-    bool used;    /* whether a body or a call target has this name */
+    bool used;    /* whether a body or a call target of the file has this name */
     char text[];
 };
 
@@ -94,15 +94,15 @@ struct raw102_result {
     char message[128];
 };
 
-/* Reads a conforming file into canonical order, or gives one fault and leaves the profile empty.
+/* Reads a conforming file into canonical form, or gives one fault and leaves the profile empty.
  * Rules that a conforming file may break, such as those on order, are not reported. */
 struct raw102_result raw102_read(const uint8_t *data, size_t size, struct raw102_profile *profile);
 
 /* Puts every list into canonical order, and refuses a list that has an item twice. */
 struct raw102_result raw102_sort(struct raw102_profile *profile);
 
-/* Writes the canonical form of a sorted profile. The caller checks `out` for errors. */
-void raw102_write(struct raw102_profile *profile, FILE *out);
+/* Writes a profile, in canonical form if it is sorted. The caller checks `out` for errors. */
+void raw102_write(const struct raw102_profile *profile, FILE *out);
 
 void raw102_free(struct raw102_profile *profile);
 

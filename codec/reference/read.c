@@ -29,22 +29,14 @@ static void refuse(struct reader *r, enum raw102_status status, const char *rule
     va_end(arguments);
 }
 
-/* A zeroed list. Its count was checked against the bytes left, so a file cannot inflate it. */
-static void *allocate(struct reader *r, size_t count, size_t item_size) {
-    void *items = count > 0 ? calloc(count, item_size) : NULL;
-    if (count > 0 && !items)
-        refuse(r, RAW102_NO_VERDICT, NULL, r->position, "out of memory");
-    return items;
-}
-
-/* Makes room for one more item in a list of `count`. NULL if memory runs out. */
+/* Returns the list of `count` items with room for one more, or as it was if memory runs out. Lists
+ * grow as they are read, so a count that the file merely claims takes no memory. */
 static void *grow(struct reader *r, void *items, size_t count, size_t item_size) {
     bool full = (count & (count - 1)) == 0; /* the room is always 0 or a power of two */
-    if (full)
-        items = realloc(items, (count ? 2 * count : 1) * item_size);
-    if (!items)
+    void *grown = full ? realloc(items, (count ? 2 * count : 1) * item_size) : items;
+    if (!grown)
         refuse(r, RAW102_NO_VERDICT, NULL, r->position, "out of memory");
-    return items;
+    return grown ? grown : items;
 }
 
 /* ---- Section 3: notation and detection ---- */
@@ -88,23 +80,11 @@ static size_t read_count(struct reader *r, const char *field, size_t fields_per_
     return ok(r) ? (size_t)count : 0;
 }
 
-/* A good profile in text or in GCC's format must not be called faulty. */
-static bool may_be_text_or_gcc(const uint8_t *data, size_t size) {
-    bool gcc = size >= 4 && (memcmp(data, "adcg", 4) == 0 || memcmp(data, "gcda", 4) == 0);
-    return gcc || (memchr(data, ':', size) && !memchr(data, 0, size));
-}
-
 /* Point 1: the magic. It is a number like any other, so "SPROF42" is not seen in the bytes. Its
  * lowest byte tells raw files from LLVM's other binary formats. */
 static void read_magic(struct reader *r) {
-    struct reader ahead = *r;
-    bool llvm_binary = read_uleb(&ahead, "magic") >> 8 == RAW102_MAGIC >> 8;
-    if (!llvm_binary && may_be_text_or_gcc(r->data, r->size))
-        refuse(r, RAW102_NO_VERDICT, "FILE-VERSION", 0,
-               "this may be text or GCC's format, and only raw binary is read here");
-
     uint64_t magic = read_uleb(r, "magic");
-    if (!llvm_binary)
+    if (magic >> 8 != RAW102_MAGIC >> 8)
         refuse(r, RAW102_NONCONFORMING, "FILE-FORMAT", 0,
                "the magic is 0x%" PRIx64 ", expected 0x%" PRIx64, magic, RAW102_MAGIC);
     else if (magic != RAW102_MAGIC)
@@ -133,10 +113,10 @@ static struct raw102_name *read_name(struct reader *r) {
     if (length > RAW102_MAX_NAME)
         refuse(r, RAW102_NO_VERDICT, "LIMIT-NAME", r->position,
                "a name has %zu bytes, above the limit of %d", length, RAW102_MAX_NAME);
-    struct raw102_name *name = ok(r) ? allocate(r, 1, sizeof *name + length + 1) : NULL;
+    struct raw102_name *name = ok(r) ? grow(r, NULL, 0, sizeof *name + length + 1) : NULL;
     if (name) {
-        name->offset = r->position;
-        memcpy(name->text, start, length);
+        *name = (struct raw102_name){.offset = r->position};
+        memcpy(name->text, start, length + 1);
         r->position += length + 1;
     }
     return name;
@@ -146,9 +126,11 @@ static struct raw102_name *read_name(struct reader *r) {
 static void read_names(struct reader *r) {
     struct raw102_profile *profile = r->profile;
     size_t count = read_count(r, "name_count", 1);
-    profile->names = allocate(r, count, sizeof(struct raw102_name *));
-    while (profile->name_count < count && ok(r))
-        profile->names[profile->name_count++] = read_name(r);
+    while (profile->name_count < count && ok(r)) {
+        profile->names = grow(r, profile->names, profile->name_count, sizeof(void *));
+        if (ok(r))
+            profile->names[profile->name_count++] = read_name(r);
+    }
 }
 
 static struct raw102_name *read_name_index(struct reader *r) {
@@ -157,7 +139,10 @@ static struct raw102_name *read_name_index(struct reader *r) {
     if (index >= r->profile->name_count)
         refuse(r, RAW102_NONCONFORMING, "NAME-INDEX", start,
                "name_index is %" PRIu64 ", expected less than %zu", index, r->profile->name_count);
-    return ok(r) ? r->profile->names[index] : NULL;
+    if (!ok(r))
+        return NULL;
+    r->profile->names[index]->used = true;
+    return r->profile->names[index];
 }
 
 static struct raw102_location read_location(struct reader *r) {
@@ -169,12 +154,14 @@ static struct raw102_location read_location(struct reader *r) {
 
 /* record = line discriminator count target_count (name_index count)[target_count] */
 static void read_record(struct reader *r, struct raw102_record *record) {
-    record->offset = r->position;
+    *record = (struct raw102_record){.offset = r->position};
     record->location = read_location(r);
     record->count = read_uleb(r, "count");
     size_t count = read_count(r, "target_count", 2);
-    record->targets = allocate(r, count, sizeof *record->targets);
     while (record->target_count < count && ok(r)) {
+        record->targets = grow(r, record->targets, record->target_count, sizeof *record->targets);
+        if (!ok(r))
+            return;
         struct raw102_target *target = &record->targets[record->target_count++];
         target->offset = r->position;
         target->name = read_name_index(r);
@@ -191,18 +178,16 @@ static void read_body(struct reader *r, struct raw102_body *body, int depth) {
     body->total = read_uleb(r, "total");
 
     size_t count = read_count(r, "record_count", 4);
-    body->records = allocate(r, count, sizeof *body->records);
-    while (body->record_count < count && ok(r))
-        read_record(r, &body->records[body->record_count++]);
-
-    /* Nested counts can each claim the rest of the file, so this list grows as it is read. */
+    while (body->record_count < count && ok(r)) {
+        body->records = grow(r, body->records, body->record_count, sizeof *body->records);
+        if (ok(r))
+            read_record(r, &body->records[body->record_count++]);
+    }
     count = read_count(r, "inlinee_count", 6);
     while (body->inlinee_count < count && ok(r)) {
-        struct raw102_inlinee *list = grow(r, body->inlinees, body->inlinee_count, sizeof *list);
-        if (!list)
-            return;
-        body->inlinees = list;
-        read_inlinee(r, &list[body->inlinee_count++], depth + 1);
+        body->inlinees = grow(r, body->inlinees, body->inlinee_count, sizeof *body->inlinees);
+        if (ok(r))
+            read_inlinee(r, &body->inlinees[body->inlinee_count++], depth + 1);
     }
 }
 
@@ -227,15 +212,26 @@ static void read_function(struct reader *r, struct raw102_function *function) {
 
 /* Nothing counts the functions: they run to the end of the file. */
 static void read_functions(struct reader *r) {
-    struct raw102_profile *profile = r->profile;
+    struct raw102_profile *p = r->profile;
     while (r->position < r->size && ok(r)) {
-        struct raw102_function *list =
-            grow(r, profile->functions, profile->function_count, sizeof *list);
-        if (!list)
-            return;
-        profile->functions = list;
-        read_function(r, &list[profile->function_count++]);
+        p->functions = grow(r, p->functions, p->function_count, sizeof *p->functions);
+        if (ok(r))
+            read_function(r, &p->functions[p->function_count++]);
     }
+}
+
+/* The canonical table has only the names that are in use, so the others go and these move up. */
+static void drop_unused_names(struct raw102_profile *profile) {
+    size_t kept = 0;
+    for (size_t i = 0; i < profile->name_count; i++) {
+        struct raw102_name *name = profile->names[i];
+        name->index = kept;
+        if (name->used)
+            profile->names[kept++] = name;
+        else
+            free(name);
+    }
+    profile->name_count = kept;
 }
 
 /* raw = magic version names (function)* */
@@ -244,15 +240,15 @@ struct raw102_result raw102_read(const uint8_t *data, size_t size, struct raw102
     *profile = (struct raw102_profile){0};
     if (size == 0)
         return (struct raw102_result){RAW102_NONCONFORMING, "FILE-EMPTY", 0, "the file is empty"};
-    if (size > RAW102_MAX_INPUT)
-        return (struct raw102_result){RAW102_NO_VERDICT, "LIMIT-INPUT", 0, "more than 4 GiB"};
     read_magic(&r);
     read_version(&r);
     read_names(&r);
     read_functions(&r);
     if (ok(&r))
         r.result = raw102_sort(profile);
-    if (!ok(&r))
+    if (ok(&r))
+        drop_unused_names(profile);
+    else
         raw102_free(profile);
     return r.result;
 }

@@ -72,16 +72,13 @@ static void refuse_repeat(struct raw102_result *result, const char *rule, size_t
 static void sort_targets(struct raw102_record *record, struct raw102_result *result) {
     struct raw102_target *targets = record->targets;
     sort(targets, record->target_count, sizeof *targets, targets_by_name);
-    for (size_t i = 0; i < record->target_count; i++) {
-        if (i > 0 && targets_by_name(&targets[i - 1], &targets[i]) == 0)
+    for (size_t i = 1; i < record->target_count; i++)
+        if (targets_by_name(&targets[i - 1], &targets[i]) == 0)
             refuse_repeat(result, "DUP-TARGET", targets[i - 1].offset, targets[i].offset);
-        targets[i].name->used = true;
-    }
     sort(targets, record->target_count, sizeof *targets, targets_by_count);
 }
 
 static void sort_body(struct raw102_body *body, struct raw102_result *result) {
-    body->name->used = true;
     struct raw102_record *records = body->records;
     sort(records, body->record_count, sizeof *records, records_by_location);
     for (size_t i = 0; i < body->record_count; i++) {
@@ -106,7 +103,6 @@ static void sort_names(struct raw102_profile *profile, struct raw102_result *res
         if (i > 0 && names_by_text(&names[i - 1], &names[i]) == 0)
             refuse_repeat(result, "DUP-NAME", names[i - 1]->offset, names[i]->offset);
         names[i]->index = i;
-        names[i]->used = false; /* until sort_body() meets it */
     }
 }
 

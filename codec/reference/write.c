@@ -8,18 +8,6 @@ static void write_uleb(FILE *out, uint64_t value) {
     putc((int)value, out);
 }
 
-/* The canonical table has only the names that are in use, so they are numbered anew. */
-static void write_names(FILE *out, struct raw102_profile *profile) {
-    size_t count = 0;
-    for (size_t i = 0; i < profile->name_count; i++)
-        if (profile->names[i]->used)
-            profile->names[i]->index = count++;
-    write_uleb(out, count);
-    for (size_t i = 0; i < profile->name_count; i++)
-        if (profile->names[i]->used)
-            fprintf(out, "%s%c", profile->names[i]->text, '\0');
-}
-
 static void write_location(FILE *out, struct raw102_location location) {
     write_uleb(out, location.line);
     write_uleb(out, location.discriminator);
@@ -29,7 +17,7 @@ static void write_record(FILE *out, const struct raw102_record *record) {
     write_location(out, record->location);
     write_uleb(out, record->count);
     write_uleb(out, record->target_count);
-    for (size_t i = 0; i < record->target_count; i++) {
+    for (size_t i = 0; i < record->target_count; i++) { /* Point 4: as sort.c left them */
         write_uleb(out, record->targets[i].name->index);
         write_uleb(out, record->targets[i].count);
     }
@@ -48,12 +36,14 @@ static void write_body(FILE *out, const struct raw102_body *body) {
     }
 }
 
-void raw102_write(struct raw102_profile *profile, FILE *out) {
-    write_uleb(out, RAW102_MAGIC);
-    write_uleb(out, RAW102_VERSION);
-    write_names(out, profile);
+void raw102_write(const struct raw102_profile *profile, FILE *out) {
+    write_uleb(out, RAW102_MAGIC);   /* Point 1: a number, not the letters "SPROF42" */
+    write_uleb(out, RAW102_VERSION); /* Point 2 */
+    write_uleb(out, profile->name_count);
+    for (size_t i = 0; i < profile->name_count; i++)
+        fprintf(out, "%s%c", profile->names[i]->text, '\0');
     for (size_t i = 0; i < profile->function_count; i++) {
-        write_uleb(out, profile->functions[i].head);
+        write_uleb(out, profile->functions[i].head); /* Point 3: inlinees have none */
         write_body(out, &profile->functions[i].body);
     }
 }

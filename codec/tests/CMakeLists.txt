@@ -3,8 +3,8 @@ find_package(Threads REQUIRED)
 add_library(sprof42_fixture STATIC fixture.c inputs.c model.c)
 target_link_libraries(sprof42_fixture PUBLIC sprof42::static ${CMOCKA_LIBRARIES})
 
-foreach(name binary builder consumers copy damage diff discriminators encode escape faults findings gcc limits
-             merge properties sections text threads)
+foreach(name binary builder consumers lookups copy damage diff discriminators encode escape faults findings gcc limits
+             merge properties sections tasks text threads)
   sprof42_c_test(codec_${name} test_${name}.c LIBRARIES sprof42_fixture Threads::Threads)
 endforeach()
 
@@ -12,7 +12,6 @@ set_tests_properties(codec_damage PROPERTIES ENVIRONMENT SPROF42_DAMAGE=light)
 add_test(NAME codec_damage_more COMMAND test_codec_damage WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(codec_damage_more PROPERTIES LABELS slow TIMEOUT 600)
 
-sprof42_python_test(codec_structure test_structure.py)
 
 # A sanitizer reserves far more address space than this test allows.
 if(NOT SPROF42_SANITIZE)

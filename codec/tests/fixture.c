@@ -61,11 +61,41 @@ static void log_finding(void *context, const struct sprof42_finding *f) {
     snprintf(s->function, sizeof s->function, "%s", f->function);
 }
 
+/* Lends no real thread, so that runs repeat exactly. A task runs at its start or at its finish, and
+ * now and then none is free. */
+struct lent {
+    void (*task)(void *argument);
+    void *argument;
+};
+
+static void *start_task(void *threads, void (*task)(void *argument), void *argument) {
+    (void)threads;
+    if (++heap.tasks % 7 == 0)
+        return NULL;
+    struct lent *lent = calloc(1, sizeof *lent);
+    require(lent, "out of memory");
+    if (heap.tasks % 3 == 0)
+        task(argument);
+    else
+        *lent = (struct lent){task, argument};
+    return lent;
+}
+
+static void finish_task(void *threads, void *started) {
+    struct lent *lent = started;
+    (void)threads;
+    if (lent->task)
+        lent->task(lent->argument);
+    free(lent);
+}
+
 void fixture_reset(void) {
     options = (struct sprof42_options){.struct_size = sizeof options,
                                        .on_finding = log_finding,
                                        .reallocate = heap_reallocate,
-                                       .allocator = &heap};
+                                       .allocator = &heap,
+                                       .start_task = start_task,
+                                       .finish_task = finish_task};
     seen_count = 0;
 }
 

@@ -39,7 +39,7 @@ _Noreturn void fixture_fail(const char *format, ...) __attribute__((format(print
 /* ---- The allocator and the findings of the running test ---- */
 
 struct heap {
-    size_t bytes, peak, calls;
+    size_t bytes, peak, calls, tasks;
     size_t fail_at;    /* the call that fails, from 1; or 0 */
     bool keep_failing; /* so do all after it */
     bool failed;
@@ -55,7 +55,7 @@ enum {
     MAX_SIGHTINGS = 64
 };
 
-extern struct sprof42_options options; /* with `heap` as the allocator, and logging to `seen` */
+extern struct sprof42_options options; /* allocating from `heap`, logging to `seen` */
 extern struct heap heap;
 extern struct sighting seen[MAX_SIGHTINGS];
 extern size_t seen_count;

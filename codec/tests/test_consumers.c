@@ -13,8 +13,8 @@ static void only_measured_releases_are_known(void **state) {
         const char *name;
         enum sprof42_status status;
     } cases[] = {
-        {"llvm-3.7", SPROF42_UNSUPPORTED}, {"llvm-24", SPROF42_UNSUPPORTED},
-        {"gcc-9", SPROF42_UNSUPPORTED},    {"gcc-17", SPROF42_UNSUPPORTED},
+        {"llvm-3.7", SPROF42_UNSUPPORTED}, {"llvm-99", SPROF42_UNSUPPORTED},
+        {"gcc-9", SPROF42_UNSUPPORTED},    {"gcc-99", SPROF42_UNSUPPORTED},
         {"llvm-", SPROF42_MISUSE},         {"llvm-22x", SPROF42_MISUSE},
         {"clang-22", SPROF42_MISUSE},      {"", SPROF42_MISUSE},
     };
@@ -151,7 +151,7 @@ static void each_release_has_a_format_that_it_reads(void **state) {
     EACH (i, cases)
         expect_number(cases[i][0], sprof42_consumer_format(consumer(cases[i][0])),
                       sprof42_format_find(cases[i][1]));
-    struct sprof42_consumer made_up = {"gcc-17", SPROF42_GCC, 17, 0};
+    struct sprof42_consumer made_up = {"gcc-99", SPROF42_GCC, 99, 0};
     expect_number("never run", sprof42_consumer_format(&made_up), SPROF42_FORMAT_UNKNOWN);
 }
 
@@ -259,11 +259,11 @@ static void names_that_clang_never_looks_up_are_a_warning(void **state) {
         const char *release, *text, *mention; /* NULL for no warning */
     } cases[] = {
         {"llvm-22", "f:70:0\nb.x:20:0\na.x:10:0\n",
-         "30.0% of the samples are under 2 names that "
+         "30.0% of the totals are under 2 names that "
          "llvm-22 never looks up, such as b.x"},
         {"llvm-22", "f:70:0\na.x:10:0\nb.x:20:0\n", "such as b.x"},
         {"llvm-22", "f.__uniq.1.part.2:1:0\n", "100.0%"},
-        {"llvm-5", "f:99:0\na.x:1:0\n", "1.0% of the samples are under 1 name that"},
+        {"llvm-5", "f:99:0\na.x:1:0\n", "1.0% of the totals are under 1 name that"},
         {"llvm-5", "f:100:0\na.x:1:0\n", NULL},
         {"llvm-4", "a.x:1:0\n", NULL},
         {"llvm-22", "a.x:0:0\n", NULL},

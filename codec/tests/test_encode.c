@@ -44,6 +44,7 @@ static void section_flags_follow_content_and_options(void **state) {
         {"compressed", EXAMPLE, SPROF42_ENCODE_COMPRESS, {1, 1, 1, 1, 1, 1, 1}},
         {"split", EXAMPLE, SPROF42_ENCODE_SPLIT, {0, 0, 0, 0, 2, 2}},
         {"unique linkage", "a.b.__uniq.1:1:0\n", 0, {0, HIGH(4)}},
+        {"that, hashed", "a.__uniq.1:1:0\n", SPROF42_ENCODE_MD5, {0, HIGH(7)}},
         {"nearly that", "a.__uniq:1:0\nb.:1:0\n", 0, {0}},
         {"contexts", "[f]:1:0\n", 0, {HIGH(2), 0, 0, HIGH(1), 0, 0, HIGH(2)}},
         {"probes", "f:1:0\n !CFGChecksum: 1\n", 0, {[6] = HIGH(1)}},
@@ -168,7 +169,6 @@ static void hints_are_dropped_with_a_note(void **state) {
         {"!Flat", "f:1:0\n !Flat\n", 0, 0, "LOSS-DETAIL"},
         {"the split layout", EXAMPLE, SPROF42_ENCODE_SPLIT, 0, "LOSS-DETAIL"},
         {"split again", EXAMPLE, SPROF42_ENCODE_SPLIT, SPROF42_ENCODE_SPLIT, ""},
-        {"the uniq flag", "f.__uniq.1:1:0\n", 0, SPROF42_ENCODE_MD5, "LOSS-DETAIL"},
     };
     EACH (i, cases)
         free(expect_encoding(cases[i].name, source(cases[i].text, cases[i].made_with),

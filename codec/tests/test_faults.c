@@ -66,7 +66,7 @@ static bool write_piece(void *sink, const void *bytes, size_t size) {
 
 /* An operation calls this once its arguments are made. */
 static void arm(void) {
-    heap.calls = written = writes = 0;
+    heap.calls = heap.tasks = written = writes = 0;
     heap.fail_at = fault_at;
     heap.keep_failing = keep_failing;
 }

@@ -36,7 +36,7 @@ static void tolerance_changes_decoding_but_no_verdict(void **state) {
         int least; /* the first tolerance that decodes it */
     } cases[] = {
         {"non-canonical", "f:09:0\n", SPROF42_OK, SPROF42_EXACT},
-        {"suspicious", "f:9:0", SPROF42_OK, SPROF42_EXACT},
+        {"suspicious", "f:9:0\n 1: 9", SPROF42_OK, SPROF42_EXACT},
         {"repairable", "f:9:0\n 1: 1\n 1: 1\n", SPROF42_INVALID, SPROF42_REPAIR},
         {"not repairable", "f:9:0\nf:9:0\n", SPROF42_INVALID, SPROF42_LOSSY},
         {"malformed outranks invalid", "f:9:0\nf:9:0\n x\n", SPROF42_MALFORMED, 3},

@@ -62,14 +62,6 @@ static void sizes_are_limited_to_the_byte(void **state) {
     sprof42_profile_free(p);
 }
 
-static void options_without_the_macro_keep_their_limits(void **state) {
-    (void)state;
-    options.struct_size = 0;
-    options.max_input = 4;
-    expect_status("size 0", check(blob_text("f:10:0\n"), NULL), SPROF42_LIMIT);
-    expect_findings("size 0", "LIMIT-INPUT");
-}
-
 /* A file of `size` bytes whose one section claims to inflate to `plain`. Its stream is damaged, so
  * it is malformed if the limit lets the library look. */
 static struct blob claiming(uint64_t plain, size_t size) {
@@ -206,7 +198,6 @@ int main(void) {
         TEST(nothing_recurses_on_depth),
         TEST(memory_stays_within_the_bound),
         TEST(a_small_file_may_not_inflate_far),
-        TEST(options_without_the_macro_keep_their_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

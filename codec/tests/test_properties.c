@@ -59,7 +59,9 @@ static void round_trip(const struct route *route, struct recipe recipe) {
     expect_status(row, sprof42_diff(built, read, 0, &options, NULL, &differences), SPROF42_OK);
     expect_number(row, differences, 0);
 
-    expect_bytes(row, encoded(read, route->format, SPROF42_ENCODE_PRESERVE), blob_copy(file));
+    /* Preserving packs a large section as LLVM does, and so gives other bytes. */
+    if (!(route->flags & SPROF42_ENCODE_COMPRESS) || file.size < 10000)
+        expect_bytes(row, encoded(read, route->format, SPROF42_ENCODE_PRESERVE), blob_copy(file));
     /* Hashing forgets the order of the real names, so only a second trip is a fixed point. */
     if (route->flags & SPROF42_ENCODE_MD5) {
         free(file.data);

@@ -11,6 +11,8 @@ import releases
 
 NO_FAILURE = {"pass", "-", "unsupported"}
 PAGE = releases.ROOT / "docs" / "errata.md"
+# An erratum's id, its releases, a vector that shows it, and what goes wrong.
+PAGE_ROW = re.compile(r"^\| `([a-z0-9-]+)` \| ([\d., -]+) \| `(\S+)` \| (.*) \|$", re.MULTILINE)
 
 
 class Failure(NamedTuple):
@@ -23,6 +25,10 @@ class Failure(NamedTuple):
 def read_table(path: Path) -> List[Dict[str, str]]:
     lines = [line for line in path.read_text().splitlines() if line and not line.startswith("#")]
     return list(csv.DictReader(lines, delimiter="\t"))
+
+
+VECTORS = {row["id"]: row for row in read_table(releases.ROOT / "conformance" / "vectors" / "manifest.tsv")}
+CAUSES = read_table(releases.HERE / "errata.tsv")
 
 
 def expand(ranges: str) -> Set[str]:
@@ -42,7 +48,8 @@ def failures(matrix: Path) -> Iterator[Failure]:
                     yield Failure(row["id"], release, role, row[f"{release} {role}"])
 
 
-def explains(row: Dict[str, str], failure: Failure, vector: Dict[str, str]) -> bool:
+def explains(row: Dict[str, str], failure: Failure) -> bool:
+    vector = VECTORS.get(failure.input.removeprefix("profile/"), {})
     names = [failure.input, vector.get("rule", ""), *("+" + name for name in vector.get("features", "").split(","))]
     return (row["role"] == failure.role and failure.outcome in row["outcomes"].split(",")
             and failure.release in expand(row["releases"])
@@ -51,31 +58,27 @@ def explains(row: Dict[str, str], failure: Failure, vector: Dict[str, str]) -> b
 
 
 def problems(matrix: Path = releases.MATRIX) -> Iterator[str]:
-    vectors = {row["id"]: row for row in read_table(releases.ROOT / "conformance" / "vectors" / "manifest.tsv")}
-    for name in sorted(vectors.keys() - {row["id"] for row in read_table(matrix)}):
+    for name in sorted(VECTORS.keys() - {row["id"] for row in read_table(matrix)}):
         yield f"{name} is not in the matrix; run record.py"
-    causes = read_table(releases.HERE / "errata.tsv")
     explained: Dict[int, List[Failure]] = defaultdict(list)
     for failure in failures(matrix):
-        vector = vectors.get(failure.input.removeprefix("profile/"), {})
-        index = next((index for index, row in enumerate(causes) if explains(row, failure, vector)), None)
+        index = next((index for index, row in enumerate(CAUSES) if explains(row, failure)), None)
         if index is None:
             yield "no erratum explains " + " ".join(failure)
         else:
             explained[index].append(failure)
     errata: Dict[str, List[Failure]] = defaultdict(list)
-    for index, row in enumerate(causes):
+    for index, row in enumerate(CAUSES):
         errata[row["erratum"]] += explained[index]
         if not explained[index]:
             yield f"a row of {row['erratum']} explains nothing: {row['inputs']}"
-    yield from page_problems(errata, set(vectors))
+    yield from page_problems(errata)
 
 
-def page_problems(errata: Dict[str, List[Failure]], vectors: Set[str]) -> Iterator[str]:
+def page_problems(errata: Dict[str, List[Failure]]) -> Iterator[str]:
     """Errata that the matrix cannot show follow the heading "Beyond the matrix"."""
-    row = re.compile(r"^\| `([a-z0-9-]+)` \| ([\d., -]+) \| `(\S+)` \|", re.MULTILINE)
     shown, _, beyond = PAGE.read_text().partition("## Beyond the matrix")
-    for name, ranges, vector in row.findall(shown):
+    for name, ranges, vector, _ in PAGE_ROW.findall(shown):
         found = errata.pop(name, [])
         affected = {failure.release for failure in found}
         if affected != expand(ranges):
@@ -84,8 +87,8 @@ def page_problems(errata: Dict[str, List[Failure]], vectors: Set[str]) -> Iterat
             yield f"{vector} does not show {name}"
     for name in errata:
         yield f"{name} is not in {PAGE.name}"
-    for name, _, vector in row.findall(beyond):
-        if vector not in vectors:
+    for name, _, vector, _ in PAGE_ROW.findall(beyond):
+        if vector not in VECTORS:
             yield f"{name} names no vector"
 
 

@@ -15,7 +15,7 @@ LLVM_FORMAT = {"text": "-text", "raw103": "-binary", "ext103": "-extbinary"}
 SUMMARY, NAMES, METADATA = 1, 2, 5
 COMPRESSED, FLAT = 1, 2
 PARTIAL, CONTEXTS, PREINLINED, VTABLES = 1 << 32, 1 << 33, 1 << 36, 1 << 37  # of the summary
-HASHED = 1 << 32  # of the names
+HASHED, UNIQUE = 1 << 32, 1 << 34  # of the names
 CHECKSUMS, ATTRIBUTES = 1 << 32, 1 << 33  # of the metadata
 # Our option, LLVM's, and the section and flag that show it in a file.
 LAYOUTS = [("--md5", "-use-md5", NAMES, HASHED), ("--compress", "-compress-all-sections", SUMMARY, COMPRESSED),
@@ -74,6 +74,8 @@ def erratum_of(ours: bytes, form: str) -> Optional[str]:
         flags = flags_of(ours)
         if flags[METADATA] & ATTRIBUTES and not flags[SUMMARY] & (CONTEXTS | PREINLINED):
             return "attributes-dropped"
+        if flags[NAMES] & HASHED and flags[NAMES] & UNIQUE:
+            return "md5-uniq-flag"
     elif form == "text":
         if ours.startswith(b"[") and re.search(rb"^ +[\d.]+: (?!\d|vtables )", ours, re.MULTILINE):
             return "context-inlinee-brackets"

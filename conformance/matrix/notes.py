@@ -13,15 +13,14 @@ import errata
 import releases
 
 NOTES = releases.HERE / "matrix.notes.json"
-MANIFEST = releases.ROOT / "conformance" / "vectors" / "manifest.tsv"
 # Faults that a release writes back unchanged, so that the matrix passes them. The tests for lit compare the very text.
 WRITTEN_BACK = {"text/bom": "bom-in-name", "text/bom-before-second-function": "bom-in-name",
                 "ext103/context-and-plain-name": "mixed-contexts-kept"}
 WRITTEN_BACK_BY = releases.RELEASES[releases.RELEASES.index("22"):]
 
 
-def runs(matrix: List[Dict[str, str]], since: Dict[str, int]) -> Dict[str, Any]:
-    suite = max(since.get(row["id"], 1) for row in matrix)
+def runs(matrix: List[Dict[str, str]]) -> Dict[str, Any]:
+    suite = max(int(errata.VECTORS.get(row["id"], {}).get("since", 1)) for row in matrix)
     simplest = [row for row in matrix if re.fullmatch(r"\w+/minimal", row["id"])]
     described = {}
     for role in releases.ROLES:
@@ -36,16 +35,14 @@ def runs(matrix: List[Dict[str, str]], since: Dict[str, int]) -> Dict[str, Any]:
 
 
 def descriptions() -> Dict[str, Any]:
-    rows = re.findall(r"^\| `([a-z0-9-]+)` \| ([\d., -]+) \| `\S+` \| (.*) \|$", errata.PAGE.read_text(), re.MULTILINE)
-    return {name: {"releases": ranges, "text": text.replace("`", "")} for name, ranges, text in sorted(rows)}
+    rows = errata.PAGE_ROW.findall(errata.PAGE.read_text())
+    return {name: {"releases": ranges, "text": text.replace("`", "")} for name, ranges, _, text in sorted(rows)}
 
 
-def failures(vectors: Dict[str, Dict[str, str]]) -> Dict[str, Any]:
-    causes = errata.read_table(releases.HERE / "errata.tsv")
+def failures() -> Dict[str, Any]:
     found: Dict[str, Dict[Tuple[str, str, str], List[str]]] = defaultdict(lambda: defaultdict(list))
     for failure in errata.failures(releases.MATRIX):
-        vector = vectors.get(failure.input.removeprefix("profile/"), {})
-        erratum = next((row["erratum"] for row in causes if errata.explains(row, failure, vector)), "")
+        erratum = next((row["erratum"] for row in errata.CAUSES if errata.explains(row, failure)), "")
         found[failure.input][failure.role, failure.outcome, erratum].append(failure.release)
     for name, erratum in WRITTEN_BACK.items():
         found[name]["reader", "written-back", erratum] = WRITTEN_BACK_BY
@@ -62,10 +59,8 @@ def unpredictable() -> Dict[str, Any]:
 
 def content() -> str:
     """JSON with a line for each run, erratum and input."""
-    vectors = {row["id"]: row for row in errata.read_table(MANIFEST)}
-    since = {name: int(row["since"]) for name, row in vectors.items()}
-    parts = {"runs": runs(errata.read_table(releases.MATRIX), since), "errata": descriptions(),
-             "unpredictable": unpredictable(), "failures": failures(vectors)}
+    parts = {"runs": runs(errata.read_table(releases.MATRIX)), "errata": descriptions(),
+             "unpredictable": unpredictable(), "failures": failures()}
     blocks = [f'"{part}": {{' + ",".join(f"\n {json.dumps(key)}: {json.dumps(value)}" for key, value in members.items())
               + "\n}" for part, members in parts.items()]
     return '{"schema": 1,\n' + ",\n".join(blocks) + "}\n"

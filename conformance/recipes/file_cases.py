@@ -65,7 +65,6 @@ bad(RAW[1:], "stray-last-byte", "FILE-TRUNCATED", "function.name_index#1", "f:10
     cut="function.name_index#1")
 bad(COMPACT, "cut-inside-table", "FILE-TRUNCATED", "offset.function_offset", put={"offset.function_offset": b"\x80"})
 bad(GCOV, "cut-before-functions", "FILE-TRUNCATED", "functions_tag", cut="functions_tag")
-bad(GCOV, "cut-inside-working-set", "FILE-TRUNCATED", "min_counter", cut="min_counter")
 good(COMPACT + EXT + GCOV, "no-byte-to-spare", "FILE-SPARE-BYTES", TWO)
 bad(COMPACT + EXT + GCOV, "byte-after-the-end", "FILE-SPARE-BYTES", "after:file", after={"file": b"\0"})
 

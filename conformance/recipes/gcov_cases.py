@@ -21,6 +21,13 @@ bad(GCOV, "name-0-not-empty", "GCOV-LAYOUT", "name:f", names=["f"])
 bad(GCOV, "name-repeated", "GCOV-LAYOUT", "name:g#1", "f:20:1| 1: 10 g:10| 2: 10 g:5", names=["", "f", "g", "g"])
 bad(PADDED_GCOV + ["gcov2"], "ends-after-functions", "GCOV-LAYOUT", "modules_tag", cut="modules_tag")
 bad(GCOV, "ends-after-modules", "GCOV-LAYOUT", "working_set_tag", cut="working_set_tag")
+good(GCOV, "working-set-whole", "GCOV-CUT", "f:4:1| 1: 4", since=4)
+bad(GCOV, "cut-inside-working-set", "GCOV-CUT", "working_set_tag", cut="min_counter",
+    put={"working_set_length": 384}, since=4)
+bad(["gcov2"], "cut-before-working-set-length", "GCOV-CUT", "working_set_tag", cut="working_set_length", since=4)
+for unit, length in ("bytes", 4), ("words", 1):  # perf-gcov writes the first
+    bad(["gcov2"] + GCOV3, f"working-set-short-in-{unit}", "GCOV-LAYOUT", "working_set_length", cut="min_counter",
+        put={"working_set_length": length}, since=4)
 
 # The parts of version 3
 bad(GCOV3, "summary-tag-wrong", "GCOV-TAG", "summary_tag", put={"summary_tag": "0xab000000"})

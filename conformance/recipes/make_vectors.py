@@ -7,11 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from discriminators import discriminator_table
 from expectations import expectation
 from vector import ROOT, VECTORS, Vector, expected_file
 
-SUITE = 3
+SUITE = 4
 FOLDER = ROOT / "conformance" / "vectors"
 COLUMNS = "id format class rule place file expected features since origin"
 
@@ -24,8 +23,8 @@ def all_vectors() -> dict[str, Vector]:
 
 
 def all_files() -> dict[str, bytes]:
-    """The content of the folder, by relative path."""
-    files = {"discriminators.tsv": discriminator_table().encode()}
+    """What the recipes put in the folder, by relative path."""
+    files = {}
     rows = [f"# sprof42 suite {SUITE}", COLUMNS.replace(" ", "\t")]
     for vector in all_vectors().values():
         files[vector.file] = vector.data
@@ -42,7 +41,9 @@ def all_files() -> dict[str, bytes]:
 
 
 def files_on_disk() -> dict[str, bytes]:
-    return {path.relative_to(FOLDER).as_posix(): path.read_bytes() for path in FOLDER.rglob("*") if path.is_file()}
+    """Without the table of discriminators, which has no recipe."""
+    return {path.relative_to(FOLDER).as_posix(): path.read_bytes() for path in FOLDER.rglob("*")
+            if path.is_file() and path.name != "discriminators.tsv"}
 
 
 def write() -> None:

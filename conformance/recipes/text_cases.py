@@ -24,6 +24,14 @@ text("crlf", "TEXT-CRLF", "f:10:1^\r| 1: 10\r")
 text("crlf-on-one-line", "TEXT-CRLF", "f:10:1| 1: 10^\r")
 text("final-newline", "TEXT-FINAL-NEWLINE", "f:10:1| 1: 1", "f:10:1| 1: 1")
 text("no-final-newline", "TEXT-FINAL-NEWLINE", "f:10:1| 1: 10^$")
+NESTED_SUM = "f:99:1| 1: 5| 2: g:10|  1: 3|  2: h:4|   1: 4|  3: 3"
+text("no-final-newline-in-inlinee", "TEXT-FINAL-NEWLINE", NESTED_SUM + "^$", NESTED_SUM, since=4)
+text("no-final-newline-after-comment", "TEXT-FINAL-NEWLINE", "f:10:1| 1: 1|# run 2^$", "f:10:1| 1: 1", since=4)
+text("short-of-total-with-final-newline", "TEXT-CUT", "f:100:1| 1: 10", "f:100:1| 1: 10", since=4)
+for label, source in {"count": "f:10:1| 1: 1", "count-above-total": "f:5:1| 1: 7", "head": "f:0:1",
+                      "target": "f:10:1| 1: 10 g:1", "inlinee-total": "f:10:1| 1: 9| 2: g:1",
+                      "checksum": MINIMAL + "| !CFGChecksum: 5"}.items():
+    text(f"cut-inside-{label}", "TEXT-CUT", source + "^$", source, since=4)
 text("name-starts-like-bom", "TEXT-BOM", "\xef\xbb\xbc:10:1| 1: 10", f="\xef\xbb\xbc")
 text("bom", "TEXT-BOM", f"^{BOM}{MINIMAL}")
 text("bom-before-second-function", "TEXT-BOM", f"{MINIMAL}|^{BOM}g:1:1", MINIMAL + "|g:1:1")

@@ -13,7 +13,7 @@ from layouts import SUMMARY_FIELDS, Compact, Listing, Plan, Raw, Text, Value, Wr
 from profiles import HASH, Profile, fits_text, meaning, parse, sort
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path.append(str(ROOT / "tools" / "listing"))
+sys.path.append(str(ROOT / "tools/support/listing"))
 from sprof42_asm import Symbol, assemble  # noqa: E402
 
 TEXT, COMPACT, EXT = ["text"], ["compact"], ["ext103"]

@@ -1,102 +1,117 @@
-"""The builds of the harnesses, and which code they were made from."""
+"""Our own targets, which are built from the source tree."""
 import functools
 import hashlib
 import os
 import subprocess
-from dataclasses import dataclass, field
+import threading
+from dataclasses import dataclass
 from pathlib import Path
 
-from .project import LEAN, ROOT, TARGETS, Trouble
+from . import project
+from .harness import SANITIZERS, Code, Harness
+from .project import FUZZ, LEAN, ROOT, TARGETS, Kit, contents, corpus_name, output_of
 
-SANITIZERS = ["address,undefined", "address", "undefined", "memory"]
 LLVM_CONFIG = "llvm-config-22"
 ENGINE = "-DSPROF42_FUZZ_ENGINE=-fsanitize=fuzzer"
-CODE_UNDER_TEST = ["codec", "tools", "conformance/runner", "fuzz"]
+COVERAGE_FLAGS = "-fprofile-instr-generate -fcoverage-mapping"
+CODE_UNDER_TEST = ["codec", "program", "tools", "fuzz"]
+CLANG = {"CC": "clang", "CXX": "clang++"}
+AFL_BUILD = {"AFL_QUIET": "1", "AFL_LLVM_CMPLOG": "1", "AFL_DONT_OPTIMIZE": "1"}
 
 
 def configuration(kind: str, sanitizer: str) -> tuple[list[str], dict[str, str]]:
     """What CMake is told, and the environment. No build defines NDEBUG."""
     if kind == "plain":
         return ["-DCMAKE_C_FLAGS=-O1"], {}
-    if kind == "coverage":
-        return ["-DCMAKE_C_FLAGS=-O0 --coverage", "-DCMAKE_CXX_FLAGS=--coverage"], {"CC": "gcc", "CXX": "g++"}
+    if kind == "llvm-cov":
+        return [f"-DCMAKE_C_FLAGS={COVERAGE_FLAGS}", f"-DCMAKE_CXX_FLAGS={COVERAGE_FLAGS}"], CLANG
     if kind == "afl":
-        return [ENGINE, "-DCMAKE_C_FLAGS=-O1"], {"CC": "afl-clang-fast", "CXX": "afl-clang-fast++", "AFL_QUIET": "1",
-                                                 "AFL_LLVM_CMPLOG": "1", "AFL_DONT_OPTIMIZE": "1"}
+        return [ENGINE, "-DCMAKE_C_FLAGS=-O1"], {"CC": "afl-clang-fast", "CXX": "afl-clang-fast++"} | AFL_BUILD
     checks = f"-fsanitize={sanitizer} -fno-sanitize-recover=all"
     # Tracing comparisons and growing arrays one element at a time would halve a lean target's speed.
     tuning = "-fno-sanitize-coverage=trace-cmp,stack-depth" if kind == "lean" else "-DSPROF42_TIGHT_ARRAYS"
     return ([ENGINE, f"-DCMAKE_C_FLAGS=-O1 -gline-tables-only {checks} -fsanitize=fuzzer-no-link {tuning}",
-             f"-DCMAKE_CXX_FLAGS={checks}"], {"CC": "clang", "CXX": "clang++"})
+             f"-DCMAKE_CXX_FLAGS={checks}"], CLANG)
 
 
 def kind_of(engine: str, target: str) -> str:
     return "lean" if engine == "libfuzzer" and target in LEAN else engine
 
 
-@dataclass(frozen=True)
-class Code:
-    digest: str  # of the sources; a commit that changes only the manual leaves it alone
-    revision: str = field(compare=False)
+def revision_of(folder: Path) -> str:
+    try:
+        return subprocess.run(["git", "describe", "--always", "--dirty"], cwd=folder, capture_output=True,
+                              text=True).stdout.strip() or "unknown"
+    except FileNotFoundError:
+        return "unknown"
+
+
+def all_seeds(target: str) -> list[bytes]:
+    return project.seeds(target) + list(contents(FUZZ / "corpus" / corpus_name(target)).values())
 
 
 @dataclass
 class Builder:
     work: Path
     jobs: int
-    source: Path = ROOT
-    options: tuple[str, ...] = ()
-    sanitizer: str = SANITIZERS[0]
     llvm_config: str = LLVM_CONFIG
 
-    def folder(self, kind: str) -> Path:
-        other_sanitizer = kind in ["libfuzzer", "lean"] and self.sanitizer != SANITIZERS[0]
-        return self.work / (f"{kind}-{self.sanitizer}" if other_sanitizer else kind)
-
-    def build(self, kind: str, targets: list[str]) -> Path:
+    def build(self, kind: str, targets: list[str], sanitizer: str = SANITIZERS[0]) -> Path:
         """Brings those CMake targets up to date, and returns the build folder."""
-        folder = self.folder(kind)
-        options, environment = configuration(kind, self.sanitizer)
+        folder = self.work / (f"{kind}-{sanitizer}" if kind != "afl" and sanitizer != SANITIZERS[0] else kind)
+        options, environment = configuration(kind, sanitizer)
         llvm = f"-DSPROF42_LLVM_CONFIG={self.llvm_config if 'fuzz_llvm' in targets else ''}"
-        for command in [["cmake", "-S", str(self.source), "-B", str(folder), "-DCMAKE_BUILD_TYPE=None", llvm,
-                         *self.options, *options],
-                        ["cmake", "--build", str(folder), "--parallel", str(self.jobs), "--target", *targets]]:
-            done = subprocess.run(command, env=os.environ | environment, stdout=subprocess.PIPE,
-                                  stderr=subprocess.STDOUT, text=True, errors="replace")
-            if done.returncode:
-                raise Trouble(f"the {kind} build failed (`ci/install build fuzz` installs what it needs):\n"
-                              f"{done.stdout[-4000:]}")
+        for words in [["-S", str(ROOT), "-B", str(folder), "-DCMAKE_BUILD_TYPE=None", llvm, *options],
+                      ["--build", str(folder), "--parallel", str(self.jobs), "--target", *targets]]:
+            output_of("cmake", *words, env=os.environ | environment,
+                      advice=f" on the {kind} build (`ci/install build fuzz` installs what it needs)")
         return folder
 
-    def build_harnesses(self, engine: str, targets: list[str]) -> None:
+    def programs(self, engine: str, targets: list[str], sanitizer: str = SANITIZERS[0]) -> dict[str, Path]:
+        built: dict[str, Path] = {}
         for kind in dict.fromkeys(kind_of(engine, target) for target in targets):
-            names = [f"fuzz_{target}" for target in targets if kind_of(engine, target) == kind]
+            names = {f"fuzz_{target}": target for target in targets if kind_of(engine, target) == kind}
             # Make builds named targets one after the other, and the parts of `fuzzers` side by side.
             most = len(names) > len(TARGETS) // 2
-            self.build(kind, ["fuzzers", *{"fuzz_llvm"}.intersection(names)] if most else names)
+            folder = self.build(kind, ["fuzzers", *{"fuzz_llvm"}.intersection(names)] if most else [*names], sanitizer)
+            built |= {target: folder / "fuzz" / name for name, target in names.items()}
+        return built
 
-    def prepare(self, engines: list[str], targets: list[str]) -> None:
-        """The libFuzzer build is always made: it has the sanitizers, and so it judges every finding."""
-        self.build("plain", ["sprof42_mutator_afl"])
-        for engine in dict.fromkeys(["libfuzzer", *engines]):
-            self.build_harnesses(engine, targets)
+    def harnesses(self, targets: list[str], engines: list[str], sanitizer: str) -> list[Harness]:
+        built = {engine: self.programs(engine, targets, sanitizer) for engine in dict.fromkeys(["libfuzzer", *engines])}
+        return [Harness(name, sanitizer, self.code(name), {engine: built[engine][name] for engine in built},
+                        project.dictionary(name), functools.partial(all_seeds, name), project.takes_profiles(name),
+                        project.LEAN_MAX_LENGTH if name in LEAN else project.MAX_LENGTH,
+                        libfuzzer_flags=("-entropic=0",))  # with so many edges, its bookkeeping takes 40% of the time
+                for name in targets]
 
-    def harness(self, engine: str, target: str) -> Path:
-        return self.folder(kind_of(engine, target)) / "fuzz" / f"fuzz_{target}"
+    def for_coverage(self, targets: list[str]) -> dict[str, list[str]]:
+        """For each target a program that runs the files it is given, and then the sources that count."""
+        folders = [str(ROOT / folder) for folder in CODE_UNDER_TEST if folder != "fuzz"]
+        return {name: [str(program), *folders] for name, program in self.programs("llvm-cov", targets).items()}
 
-    @property
-    def mutator(self) -> Path:
-        return self.folder("plain") / "fuzz" / "libsprof42-mutator-afl.so"
+    def code(self, target: str) -> Code:
+        return own_code()
 
-    @functools.cached_property
-    def code(self) -> Code:
-        sources = hashlib.sha1()
-        for path in sorted(path for folder in CODE_UNDER_TEST for path in (self.source / folder).rglob("*.*")):
-            if path.suffix in [".c", ".h", ".cpp", ".def"] and "tests" not in path.relative_to(self.source).parts:
-                sources.update(hashlib.sha1(path.read_bytes()).digest())
-        try:
-            revision = subprocess.run(["git", "describe", "--always", "--dirty"], cwd=self.source,
-                                      capture_output=True, text=True).stdout.strip()
-        except FileNotFoundError:
-            revision = ""
-        return Code(sources.hexdigest()[:12], revision or "unknown")
+    def kit(self) -> Kit:
+        if project.INSTALLED:
+            commands, libraries = (FUZZ / line for line in (FUZZ / "installed.txt").read_text().splitlines())
+            return Kit(lambda: (commands / "sprof42").resolve(), libraries.resolve)
+        lock = threading.Lock()
+        build = functools.cache(lambda *targets: self.build("plain", [*targets]))
+
+        def built(part: str, *targets: str) -> Path:
+            with lock:
+                return build(*targets) / part
+
+        return Kit(lambda: built("bin/sprof42", "sprof42"),
+                   lambda: built("fuzz", "sprof42_mutator_afl", "sprof42_mutator_preload"))
+
+
+@functools.cache
+def own_code() -> Code:
+    sources = hashlib.sha1()
+    for path in sorted(path for folder in CODE_UNDER_TEST for path in (ROOT / folder).rglob("*.*")):
+        if path.suffix in [".c", ".h", ".cpp", ".def"] and "tests" not in path.relative_to(ROOT).parts:
+            sources.update(hashlib.sha1(path.read_bytes()).digest())
+    return Code(sources.hexdigest()[:12], revision_of(ROOT))

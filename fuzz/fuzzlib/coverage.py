@@ -1,13 +1,15 @@
 """The lines and branches that a corpus reaches, and the page that shows them."""
+import contextlib
 import json
+import os
 import subprocess
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from .builds import Builder
+from .harness import scratch_folder
 from .ledger import Turn
-from .project import Trouble
+from .project import Trouble, output_of, tool
 from .report import COLUMNS, Series, series_of
 
 BATCH = 500  # inputs for one process
@@ -24,39 +26,37 @@ class Reach:
     target: str
     inputs: int
     failing: int
-    totals: dict[str, int]  # gcovr's summary
+    totals: dict[str, dict[str, int]]  # as llvm-cov exports them
 
     def share(self, what: str) -> str:
-        covered, total = self.totals[f"{what}_covered"], self.totals[f"{what}_total"]
+        covered, total = self.totals[what]["covered"], self.totals[what]["count"]
         return f"{covered:,} of {total:,} ({100 * covered / max(total, 1):.1f}%)"
 
 
-def replay(harness: Path, inputs: list[Path]) -> int:
+def replay(program: str, inputs: list[Path], counts: Path) -> int:
     """Returns how many inputs fail. A process that fails saves no counts, so its inputs are run again in halves."""
+    environment = os.environ | {"LLVM_PROFILE_FILE": "%m.profraw"}
     if len(inputs) <= BATCH:
-        if not inputs or subprocess.run([harness, *inputs], capture_output=True).returncode == 0:
-            return 0
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            if not inputs or subprocess.run([program, *inputs], capture_output=True, cwd=counts, env=environment,
+                                            timeout=20 + len(inputs) / 10).returncode == 0:
+                return 0
         if len(inputs) == 1:
             return 1
-    return replay(harness, inputs[:len(inputs) // 2]) + replay(harness, inputs[len(inputs) // 2:])
+    return replay(program, inputs[:len(inputs) // 2], counts) + replay(program, inputs[len(inputs) // 2:], counts)
 
 
-def measure(builder: Builder, target: str, inputs: list[Path], pages: Path) -> Reach:
-    """Writes gcovr's pages for the product code that the target links."""
-    build = builder.folder("coverage")
-    for counts in build.rglob("*.gcda"):
-        counts.unlink()
-    failing = replay(builder.harness("coverage", target), inputs)
-    folders = {counts.parent for counts in build.rglob("*.gcda") if not counts.is_relative_to(build / "fuzz")}
-    if not folders:
-        raise Trouble(f"no input of {target} could be replayed; it has {len(inputs)}")
-    pages.mkdir(parents=True, exist_ok=True)
-    done = subprocess.run(["gcovr", "--root", builder.source, "--exclude", builder.source / "fuzz",
-                           "--html-details", pages / "index.html", "--html-title", f"sprof42: {target}",
-                           "--json-summary", pages / "summary.json", *folders], capture_output=True, text=True)
-    if done.returncode:
-        raise Trouble(f"gcovr failed on {target}:\n{done.stderr[-2000:]}")
-    return Reach(target, len(inputs), failing, json.loads((pages / "summary.json").read_text()))
+def measure(target: str, program: str, sources: list[str], inputs: list[Path], pages: Path) -> Reach:
+    """Writes llvm-cov's pages for those sources and folders, or for all if none is named."""
+    with scratch_folder() as counts:
+        failing = replay(program, inputs, counts)
+        if failing == len(inputs):
+            raise Trouble(f"no input of {target} could be replayed; it has {len(inputs)}")
+        output_of(tool("llvm-profdata"), "merge", "-o", counts / "all", *counts.glob("*.profraw"))
+        subject = [f"-instr-profile={counts / 'all'}", program, *sources]
+        output_of(tool("llvm-cov"), "show", "-format=html", "-show-branches=count", f"-output-dir={pages}", *subject)
+        summary = json.loads(output_of(tool("llvm-cov"), "export", "-summary-only", *subject))
+    return Reach(target, len(inputs), failing, summary["data"][0]["totals"])
 
 
 def html_table(header: list[str], rows: list[list[str]]) -> str:
@@ -102,10 +102,11 @@ def page(reaches: list[Reach], heading: str, turns: list[Turn], findings: list[s
         f'<!DOCTYPE html>\n<html lang="en"><meta charset="utf-8"><title>sprof42 campaign</title><style>{STYLE}</style>',
         f"<h1>sprof42 campaign</h1>\n<h2>Open findings: {len(findings)}</h2>",
         *(f"<pre>{escape(finding)}</pre>" for finding in findings),
-        "<h2>Coverage</h2>\n<p>What each target's corpus reaches of all the product code that the target links.</p>",
+        "<h2>Coverage</h2>\n<p>What each target's corpus reaches of the code under test. "
+        "A program that was given already built has no row, since its lines cannot be counted.</p>",
         html_table(["target", "inputs", "left out as failing", "lines", "branches"],
                    [[f'<a href="{reach.target}/index.html">{reach.target}</a>', f"{reach.inputs:,}", str(reach.failing),
-                     reach.share("line"), reach.share("branch")] for reach in reaches]),
+                     reach.share("lines"), reach.share("branches")] for reach in reaches]),
         f"<h2>Runs</h2>\n<p>{escape(heading)}</p>",
         html_table(COLUMNS, [[escape(cell) for cell in series.cells()] for series in all_series]),
         "<h2>Edges over time</h2>\n<p>Time is that spent on the target. Each engine counts edges in its own way.</p>",

@@ -1,5 +1,6 @@
-"""One run of one engine on one target, and merging corpora."""
+"""One run of one engine on one harness."""
 import contextlib
+import math
 import os
 import re
 import shutil
@@ -10,22 +11,17 @@ import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Iterable
+from typing import IO, ClassVar
 
-from . import project
-from .builds import Builder
-from .project import Trouble, digest, files_in, store
+from .harness import Harness, Reports, reports_in, sanitizer_options
+from .project import MAX_LENGTH, Kit, Trouble, contents, digest, files_in, output_of, store, tool
 
-TIMEOUT = 20  # seconds for one input
 GRACE = 300  # seconds by which an engine may overrun its own limit, loading a large corpus
 CURVE_STEP = 10  # seconds between two points of a run's curve, at least
-LONGEST_INPUT = 4 << 20  # that the mutator takes
+LOG_KEPT = 1 << 17  # characters; the report of a stack overflow is long
+IMPATIENCE = 20  # after a timeout, slow inputs are cut short for that many times as long
 AFL_LONGEST_INPUT = 1 << 20
 RUN_MARK = "SPROF42_FUZZ_RUN"
-EVERY_TRIAL = {"SPROF42_FUZZ_ALL": "1"}
-# One input frees far less than this quarantine, and a larger one costs time in page faults.
-UNSYMBOLIZED = {"ASAN_OPTIONS": "symbolize=0:quarantine_size_mb=8:malloc_context_size=0",
-                "MSAN_OPTIONS": "symbolize=0", "UBSAN_OPTIONS": "symbolize=0:print_stacktrace=1"}
 AFL_UNATTENDED = {name: "1" for name in [
     "AFL_NO_UI", "AFL_NO_AFFINITY", "AFL_SKIP_CPUFREQ", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES", "AFL_FAST_CAL",
     "AFL_CMPLOG_ONLY_NEW", "AFL_SYNC_TIME"]}
@@ -38,35 +34,6 @@ def tail(path: Path, size: int = 4000) -> str:
             return file.read().decode(errors="replace")
     except FileNotFoundError:
         return ""
-
-
-def last_number(pattern: str, text: str, default: int) -> int:
-    found = re.findall(pattern, text, re.MULTILINE)
-    return int(found[-1]) if found else default
-
-
-def copy_inputs(paths: Iterable[Path], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in paths:
-        with contextlib.suppress(FileNotFoundError):  # another run has pruned or replaced it
-            store(folder, path.read_bytes())
-
-
-def merge(harness: Path, into: Path, sources: list[Path], artifacts: Path, *flags: str) -> int:
-    """Copies the inputs that add coverage, and returns how many edges they add. Every input runs
-    under the sanitizers with every trial, and those that fail go to `artifacts` instead."""
-    into.mkdir(parents=True, exist_ok=True)
-    artifacts.mkdir(parents=True, exist_ok=True)
-    sources = [source for source in sources if files_in(source)]
-    if not sources:
-        return 0
-    done = subprocess.run([harness, "-merge=1", f"-timeout={TIMEOUT}", f"-max_len={LONGEST_INPUT}",
-                           f"-artifact_prefix={artifacts}/", *flags, into, *sources],
-                          env=os.environ | EVERY_TRIAL | UNSYMBOLIZED, capture_output=True, text=True,
-                          errors="replace", process_group=0)
-    if done.returncode:
-        raise Trouble(f"{harness} could not merge:\n{done.stderr[-2000:]}")
-    return last_number(r"(\d+) new coverage edges", done.stderr, 0)
 
 
 def end_strays(mark: Path) -> None:
@@ -83,16 +50,12 @@ class Run(ABC):
     """All that the engine makes goes to `corpus` or stays in `folder`, where collect() finds it
     even after the campaign was killed."""
     engine: ClassVar[str]
-    builder: Builder
-    target: str
+    harness: Harness
+    kit: Kit
     corpus: Path
     folder: Path
-    max_length: int | None = None
     seed: int | None = None
     flags: list[str] = field(default_factory=list)
-    structured: bool = True
-    past_failures: bool = False  # go on after a failure, which AFL++ always does
-    environment: dict[str, str] = field(default_factory=dict)
 
     started: float = field(default_factory=time.time)
     wall: float = 0
@@ -100,33 +63,38 @@ class Run(ABC):
     executions: int = 0
     edges: int = 0
     curve: list[tuple[int, int]] = field(default_factory=list)  # seconds from the start, and edges
+    reports: Reports = field(default_factory=dict)
+    sees_leaks: bool = False
 
     @property
     def artifacts(self) -> Path:
         return self.folder / "artifacts"
 
-    @property
-    def harness(self) -> str:
-        return str(self.builder.harness(self.engine, self.target))
-
-    @property
-    def longest(self) -> int:
-        return self.max_length or project.max_length(self.target)
-
     @abstractmethod
-    def start(self, seconds: int) -> tuple[list[str], dict[str, str]]:
-        """Prepares the folder, and returns the command and its environment."""
+    def fuzz(self, seconds: int, stop: threading.Event) -> None:
+        """Ends after that time or when `stop` is set, whatever fails."""
 
-    @abstractmethod
-    def observe(self) -> None:
-        """Brings `executions` and `edges` up to date."""
+    def saved(self) -> list[Path]:
+        """The failing inputs that are whole, while the engine runs."""
+        return [self.artifacts / name for name in list(self.reports)]
 
-    @abstractmethod
     def collect(self) -> None:
-        """Moves the engine's inputs to the corpus, and its failures to the artifacts."""
+        """Afterwards moves the engine's inputs to the corpus, and its failures to the artifacts."""
 
-    def overrun(self) -> int:
-        return GRACE
+
+class ProcessRun(Run):
+    log = ""  # the end of what the engine has printed
+
+    def hear(self, text: str) -> None:
+        self.log = (self.log + text)[-LOG_KEPT:]
+
+    def observe(self) -> None:
+        """Brings `executions` and `edges` up to date, if hear() does not."""
+
+    def listen(self, output: IO[bytes]) -> None:
+        while text := os.read(output.fileno(), 1 << 16):
+            self.hear(text.decode(errors="replace"))
+            time.sleep(0.002)  # an engine prints line by line, and waking for each would take its time
 
     def note_progress(self) -> None:
         self.observe()
@@ -136,70 +104,105 @@ class Run(ABC):
             self.curve.pop()
         self.curve.append((round(self.wall), self.edges))
 
-    def fuzz(self, seconds: int, stop: threading.Event) -> None:
-        """Ends after that time, when `stop` is set, or at a failure that the engine does not get past."""
+    def execute(self, command: list[str], environment: dict[str, str], seconds: int, stop: threading.Event) -> int:
+        """Returns the engine's exit status, or 0 if it had to be ended."""
         self.artifacts.mkdir(parents=True, exist_ok=True)
-        command, environment = self.start(seconds)
         # timeout passes a signal on to all of the engine's processes, and gets one if this process dies.
-        limits = ["setpriv", "--pdeathsig", "TERM", "timeout", "--kill-after=30", str(seconds + self.overrun())]
-        with (self.folder / "log").open("wb") as log:
-            process = subprocess.Popen(limits + command, stdin=subprocess.DEVNULL, stdout=log, stderr=log,
-                                       env=os.environ | environment | self.environment | {RUN_MARK: str(self.folder)},
-                                       process_group=0)
-        started, asked = time.monotonic(), False
-        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-            if stop.is_set() and not asked:
-                os.kill(process.pid, signal.SIGTERM)
-                asked = True
-            time.sleep(0.1)
-            before, self.wall = self.wall, time.monotonic() - started
-            if int(self.wall) > int(before):
-                self.note_progress()
-        process.returncode = os.waitstatus_to_exitcode(ended[1])
-        self.cpu = ended[2].ru_utime + ended[2].ru_stime
-        end_strays(self.folder)
+        limits = ["setpriv", "--pdeathsig", "TERM", "timeout", "--kill-after=30", str(seconds + GRACE)]
+        process = subprocess.Popen(limits + command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                                   stderr=subprocess.STDOUT, cwd=self.folder, process_group=0,
+                                   env=os.environ | environment | {RUN_MARK: str(self.folder)})
+        with process:
+            listener = threading.Thread(target=self.listen, args=[process.stdout])
+            listener.start()
+            origin, asked = time.monotonic() - self.wall, False
+            while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+                if stop.is_set() and not asked:
+                    os.kill(process.pid, signal.SIGTERM)
+                    asked = True
+                time.sleep(0.05)
+                before, self.wall = self.wall, time.monotonic() - origin
+                if int(self.wall) > int(before):
+                    self.note_progress()
+            process.returncode = os.waitstatus_to_exitcode(ended[1])
+            self.cpu += ended[2].ru_utime + ended[2].ru_stime
+            end_strays(self.folder)
+            listener.join()
         self.note_progress()
-        self.collect()
-        timed_out = process.returncode == 124
-        if not (asked or timed_out or files_in(self.artifacts)) and (process.returncode or not self.executions):
-            raise Trouble(f"{self.engine} failed on {self.target}:\n{tail(self.folder / 'log', 2000)}")
+        return 0 if asked or process.returncode == 124 else process.returncode
+
+    def trouble(self) -> Trouble:
+        return Trouble(f"{self.engine} failed on {self.harness.name}:\n{self.log[-2000:]}")
 
 
-class LibFuzzerRun(Run):
-    """Gets past failures in its fork mode, which is slower: each job sees only a part of the corpus."""
+class LibFuzzerRun(ProcessRun):
+    """libFuzzer ends at its first failure. It is then started again, with runtime/restart.c to carry it
+    past the next ones. It looks for no more leaks, since each report of one costs thousands of executions."""
     engine = "libfuzzer"
+    earlier_executions = 0
+    initialised = False
+    last_saved = ""  # by this process
 
-    @property
-    def jobs(self) -> Path:
-        return self.folder / "jobs"
+    def hear(self, text: str) -> None:
+        recent = self.log[self.log.rfind("\n") + 1:] + text
+        for count in re.findall(r"^(?:#|stat::number_of_executed_units: )(\d+)\s", recent, re.MULTILINE):
+            self.executions = max(self.executions, self.earlier_executions + int(count))
+        self.edges = max([self.edges, *map(int, re.findall(r"^#\d+\t.* cov: (\d+) ", recent, re.MULTILINE))])
+        self.initialised |= "\tINITED" in recent
+        reports, rest = reports_in(self.log + text)
+        self.last_saved = next(reversed(reports), self.last_saved)
+        self.reports.update(reports)
+        self.log = rest[-LOG_KEPT:]
 
-    def overrun(self) -> int:
-        return 0 if self.past_failures else GRACE  # fork mode looks at the clock only between its jobs
+    def environment(self) -> dict[str, str]:
+        """A program that has a custom mutator of its own keeps it."""
+        symbols = output_of("nm", "--defined-only", self.harness.program)
+        if not (address := re.search(r"^(\w+) . LLVMFuzzerMutate$", symbols, re.MULTILINE)):
+            return {}
+        preload = self.kit.library("preload")  # LD_PRELOAD cannot hold a path with a space
+        return ({"LD_PRELOAD": preload.name, "SPROF42_FUZZ_MUTATE": address[1],
+                 "LD_LIBRARY_PATH": ":".join(filter(None, [str(preload.parent), os.environ.get("LD_LIBRARY_PATH")]))}
+                | ({} if self.harness.takes_profiles else {"SPROF42_MUTATOR_OFF": "1"}))
 
-    def start(self, seconds: int) -> tuple[list[str], dict[str, str]]:
-        self.jobs.mkdir(exist_ok=True)
-        if self.past_failures:
-            mode = ["-fork=1", "-ignore_crashes=1", "-ignore_timeouts=1", "-ignore_ooms=1"]
+    def start(self, seconds: int, stop: threading.Event) -> int:
+        """Runs one process. Without `sees_leaks` it goes on after a failure."""
+        harness = self.harness
+        self.earlier_executions, self.initialised, self.last_saved = self.executions, False, ""
+        if self.sees_leaks:
+            mode, environment = ["-reload=30"], sanitizer_options()
         else:
-            mode = [f"-max_total_time={seconds}", "-reload=30", f"-seed={self.seed or 0}"]
-        # The entropic schedule's bookkeeping took 40% of the time.
-        return ([self.harness, *mode, f"-max_len={self.longest}", f"-timeout={TIMEOUT}",
-                 f"-dict={project.dictionary(self.target)}", f"-artifact_prefix={self.artifacts}/",
-                 "-print_final_stats=1", "-print_funcs=0", "-entropic=0", *self.flags, str(self.corpus)],
-                UNSYMBOLIZED | {"TMPDIR": str(self.jobs)} | ({} if self.structured else {"SPROF42_MUTATOR_OFF": "1"}))
+            mode = ["-reload=1", "-detect_leaks=0", "-reduce_inputs=0"]  # each copy would reduce them anew
+            environment = sanitizer_options("detect_leaks=0")
+            environment["SPROF42_FUZZ_RESTART"] = str(IMPATIENCE * harness.search_timeout)
+        return self.execute([str(harness.program), *mode, f"-max_total_time={seconds}", f"-dict={harness.dictionary}",
+                             f"-seed={self.seed + self.executions if self.seed else 0}",
+                             f"-timeout={harness.search_timeout}", f"-max_len={harness.max_length}",
+                             f"-len_control={0 if harness.takes_profiles else 100}",
+                             f"-artifact_prefix={self.artifacts}/", "-print_final_stats=1", "-print_funcs=0",
+                             *harness.libfuzzer_flags, *self.flags, str(self.corpus)],
+                            environment | self.environment(), seconds, stop)
 
-    def observe(self) -> None:
-        log = tail(self.folder / "log", 1 << 18)
-        # In fork mode the log counts only finished jobs, and each job under way has its own log.
-        counted = r"^#(\d+): " if self.past_failures else r"^(?:#|stat::number_of_executed_units: )(\d+)"
-        under_way = sum(last_number(r"^(?:#|stat::number_of_executed_units: )(\d+)", tail(path), 0)
-                        for path in self.jobs.glob("*/[0-9]*.log"))
-        self.executions = max(self.executions, last_number(counted, log, 0) + under_way)
-        self.edges = last_number(r"^#\d+\b.* cov: (\d+)", log, self.edges)
+    def fuzz(self, seconds: int, stop: threading.Event) -> None:
+        tool("llvm-symbolizer")  # hear() needs it, and has nobody to tell if it is missing
+        self.sees_leaks = True
+        while seconds - self.wall > 0.5 and self.start(math.ceil(seconds - self.wall), stop):
+            # Without a saved input, only the check for leaks at the very end may fail.
+            if not (self.last_saved or self.sees_leaks and "LeakSanitizer: detected" in self.log):
+                raise self.trouble()
+            if not self.initialised:
+                self.drop_from_corpus(self.last_saved.rpartition("-")[2])
+            self.sees_leaks = False
+        if not (self.executions or stop.is_set()):
+            raise self.trouble()
 
-    def collect(self) -> None:
-        copy_inputs(self.jobs.glob("*/C[0-9]*/*"), self.corpus)
-        shutil.rmtree(self.jobs, ignore_errors=True)
+    def drop_from_corpus(self, failing: str) -> None:
+        """The input with that digest would end every later run at its start."""
+        if failing == digest(b""):
+            raise Trouble(f"libFuzzer cannot start, since {self.harness.name} fails on the empty input; "
+                          "mend that first, or name the source in place of the program")
+        for path, data in contents(self.corpus).items():
+            if digest(data[:self.harness.max_length]) == failing:
+                path.unlink(missing_ok=True)
 
 
 def afl_statistics(text: str) -> dict[str, str]:
@@ -213,7 +216,7 @@ def afl_last_row(header: str, rows: str) -> dict[str, str]:
     return dict(zip(names, map(str.strip, whole[-1].split(",")))) if whole else {}
 
 
-class AflRun(Run):
+class AflRun(ProcessRun):
     """Resumes its queue. The runs whose folders lie side by side share their finds, and the one
     whose folder's name ends in -0 is the main instance."""
     engine = "afl"
@@ -238,21 +241,31 @@ class AflRun(Run):
         # A snapshot, since AFL++ gives up if an input vanishes while it starts, or if there is none.
         for folder in [self.out, self.folder / "start"]:
             shutil.rmtree(folder, ignore_errors=True)
-        copy_inputs(files_in(self.corpus), self.folder / "start")
-        store(self.folder / "start", b"\n")
+        for data in contents(self.corpus).values() or [b"\n"]:
+            store(self.folder / "start", data)
         return str(self.folder / "start")
 
-    def start(self, seconds: int) -> tuple[list[str], dict[str, str]]:
+    def fuzz(self, seconds: int, stop: threading.Event) -> None:
+        harness = self.harness
         self.out.parent.mkdir(exist_ok=True)
         # -F imports what other runs add to the corpus. The secondary instances get that from the main one.
         is_main = self.folder.name.endswith("-0")
         role = ["-M", self.folder.name, "-F", str(self.corpus)] if is_main else ["-S", self.folder.name]
         seed = ["-s", str(self.seed)] if self.seed else []
-        # -c 0: this one binary has CmpLog. The harness is forked anew after 10000 inputs.
-        return (["afl-fuzz", "-i", self.source(), "-o", str(self.out.parent), *role, *seed, "-V", str(seconds),
-                 "-G", str(min(self.longest, AFL_LONGEST_INPUT)), "-t", "2000", "-c", "0",
-                 "-x", str(project.dictionary(self.target)), *self.flags, "--", self.harness, "-10000"],
-                AFL_UNATTENDED | ({"AFL_CUSTOM_MUTATOR_LIBRARY": str(self.builder.mutator)} if self.structured else {}))
+        # AFL++ soon gives up on a slow input, going by the time that the seeds take. Long inputs need more.
+        timeout = ["-t", "2000"] if harness.max_length > MAX_LENGTH else []
+        mutator = {"AFL_CUSTOM_MUTATOR_LIBRARY": str(self.kit.library("afl"))} if harness.takes_profiles else {}
+        # -c 0: this one binary has CmpLog, if any has.
+        status = self.execute([tool("afl-fuzz"), "-i", self.source(), "-o", str(self.out.parent), *role, *seed,
+                               "-V", str(seconds), "-G", str(min(harness.max_length, AFL_LONGEST_INPUT)), "-c", "0",
+                               *timeout, "-x", str(harness.dictionary), *self.flags,
+                               "--", str(harness.programs["afl"]), *harness.afl_arguments],
+                              AFL_UNATTENDED | mutator, seconds, stop)
+        if status or not (self.executions or stop.is_set()):
+            raise self.trouble()
+
+    def saved(self) -> list[Path]:
+        return [path for path in self.out.glob("crashes/id:*") if path.stat().st_mtime < time.time() - 1]
 
     def observe(self) -> None:
         # The plot is written every few seconds, and the statistics each minute and at the end.
@@ -271,21 +284,13 @@ class AflRun(Run):
                     path.replace(self.artifacts / f"{prefix}-{digest(path.read_bytes())}")
                 shutil.rmtree(folder)
 
-        list_path, new, sound = self.folder / "collected", self.folder / "new", self.folder / "sound"
+        list_path = self.folder / "collected"
         collected = set(list_path.read_text().split()) if list_path.exists() else set()
         known = collected | {path.name for path in files_in(self.folder / "start") + files_in(self.corpus)}
         # While AFL++ resumes, its queue is in _resume.
-        for path in [*self.out.glob("queue/id:*"), *self.out.glob("_resume/id:*")]:
-            data = path.read_bytes()
-            collected.add(digest(data))
-            if digest(data) not in known:
-                store(new, data)
-        merge(self.builder.harness("libfuzzer", self.target), sound, [new], self.artifacts)
-        copy_inputs(files_in(sound), self.corpus)
-        list_path.write_text("\n".join(collected))
-        for folder in [new, sound, self.folder / "start"]:
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-RUNS: dict[str, type[Run]] = {"libfuzzer": LibFuzzerRun, "afl": AflRun}
-ENGINES = list(RUNS)
+        queue = [path.read_bytes() for path in [*self.out.glob("queue/id:*"), *self.out.glob("_resume/id:*")]]
+        sound, self.reports = self.harness.distil([data for data in queue if digest(data) not in known], self.artifacts)
+        for data in sound:
+            store(self.corpus, data)
+        list_path.write_text("\n".join(collected.union(map(digest, queue))))
+        shutil.rmtree(self.folder / "start", ignore_errors=True)

@@ -1,149 +1,187 @@
-"""Turns the inputs that an engine saved into distinct, minimised findings."""
-import os
-import re
-import subprocess
-import tempfile
+"""Turns the inputs that the engines saved into one finding for each fault, with a shrunk input."""
 import threading
 import time
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Callable, NamedTuple
 
-from .builds import Builder
-from .engines import EVERY_TRIAL, TIMEOUT, UNSYMBOLIZED
+from . import faults
+from .faults import Failure
+from .harness import Harness, Reports
 from .ledger import Ledger, Sighting
 from .mutator import Mutator, shrink
-from .project import corpus_name, digest, files_in, store
+from .project import Kit, contents, corpus_name, digest, store
 
-SHRINK_SECONDS = 20
-STACK_FRAMES = 12
 NOT_REPEATED = "a failure that did not come again on its own"
-RUNTIME_FRAME = re.compile(r" in (__|fuzzer::|_start\b|abort\b|raise\b|gsignal\b)|libc\.so")
+ATTEMPTS = 3  # inputs that are tried, of those that an engine saw fail in one place
+WITNESSES = 6  # that are kept for as long as they all lead on to another place
 
 
-def signature(report: str) -> str:
-    """What tells one fault from another: the assertion, or the kind of error and the top three frames."""
-    if assertion := re.search(r"^harness assertion: (.*)", report, re.MULTILINE):
-        return assertion[1]
-    if assertion := re.search(r"^\S+: (\S+ .*Assertion .*)", report, re.MULTILINE):
-        return assertion[1]
-    error = re.search(r"ERROR: libFuzzer: (timeout|out-of-memory)|(?:ERROR|WARNING): (?:\w+Sanitizer|libFuzzer): "
-                      r"([\w-]+)|runtime error: ([a-z -]+)", report)
-    if not error:
-        return "failure without a report"
-    if error[1]:
-        return error[1]
-    own = "\n".join(line for line in report.splitlines() if not RUNTIME_FRAME.search(line))
-    frames = re.findall(r"^ +#\d+ 0x\w+ +(?:in (\S+)|\(.*?(\+0x\w+))", own, re.MULTILINE)
-    # Unsymbolized, the engine's own frames for a signal cannot be told from ours, so more are taken.
-    count = 3 if any(name for name, _ in frames) or error[2] != "deadly" else 8
-    return f"{(error[2] or error[3]).strip()} in " + " < ".join("".join(frame) for frame in frames[:count])
-
-
-def stack(report: str) -> str:
-    """The first stack of a report, from where it enters our code."""
-    first = re.search(r"(^ +#\d+ .*\n)+", report, re.MULTILINE)
-    frames = [line for line in first[0].splitlines() if not RUNTIME_FRAME.search(line)] if first else []
-    return "\n".join(re.sub(r"^ +#\d+ 0x\w+ +(in )?| \(BuildId: \w+\)", "", line) for line in frames[:STACK_FRAMES])
-
-
-def failure_report(harness: Path, data: bytes, symbolize: bool) -> str | None:
-    """What the harness prints for an input that fails."""
-    environment = {"UBSAN_OPTIONS": "print_stacktrace=1"} if symbolize else UNSYMBOLIZED
-    with tempfile.TemporaryDirectory(prefix="sprof42-fuzz-") as folder:
-        Path(folder, "input").write_bytes(data)
-        done = subprocess.run([harness, f"-timeout={TIMEOUT}", "input"], cwd=folder,
-                              env=os.environ | EVERY_TRIAL | environment, capture_output=True, text=True,
-                              errors="replace", process_group=0)
-    return done.stderr if done.returncode else None
-
-
-def failure(harness: Path, data: bytes, symbolize: bool) -> str | None:
-    """The signature of an input that fails."""
-    report = failure_report(harness, data, symbolize)
-    return None if report is None else signature(report)
+class Witness(NamedTuple):
+    """A stored input, and how it fails today."""
+    harness: Harness
+    input: Path
+    failure: Failure
 
 
 @dataclass
 class Finding:
     first: Sighting
-    last: Sighting
-    hits: int
-    input: Path  # the smallest
+    hits: int = 0
+    witnesses: list[Witness] = field(default_factory=list)
+    effects: list["Finding"] = field(default_factory=list)
+
+    @property
+    def smallest(self) -> Witness:
+        return min(self.witnesses, key=lambda witness: witness.input.stat().st_size)
+
+    def leads_to(self) -> set[tuple[str, bool]]:
+        """Where every witness goes wrong next."""
+        return set.intersection(*({(later.place, later.below) for later in witness.failure.later}
+                                  for witness in self.witnesses))
+
+    def explains(self, other: "Finding") -> bool:
+        """One missing check can show on several lines, as in a copy and in the NUL that is put behind it.
+        So can memory that was freed too early."""
+        mine, theirs = ([witness.failure for witness in finding.witnesses] for finding in [self, other])
+        return (len(mine) > 1 and {(failure.place, failure.below) for failure in theirs} <= self.leads_to()
+                or all(failure.freed and failure.freed == mine[0].freed for failure in mine + theirs)
+                or theirs[0].place == f"{NOT_REPEATED}: {mine[0].place}")
+
+    def learns_from(self, harness: Harness, data: bytes) -> bool:
+        return (all(witness.harness is not harness for witness in self.witnesses)
+                or len(data) < self.smallest.input.stat().st_size
+                or (len(self.witnesses) < WITNESSES and bool(self.leads_to())))
 
 
 class Findings:
-    """The distinct faults of one target under one sanitizer, in this campaign and in earlier ones."""
+    """The open findings, by place. A place holds only for one build, so the ledger is no list of findings:
+    its inputs are run again, and those that fail in one place are one finding."""
 
-    def __init__(self, builder: Builder, target: str, corpus: Path, regressions: Path) -> None:
-        self.builder = builder
-        self.target = target
-        self.harness = builder.harness("libfuzzer", target)
+    def __init__(self, corpus: Path, regressions: Path, kit: Kit, shrink_time: int, say: Callable[[str], None]) -> None:
+        self.corpus, self.regressions, self.kit, self.shrink_time, self.say = corpus, regressions, kit, shrink_time, say
         self.ledger = Ledger(corpus)
-        self.inputs = corpus / corpus_name(target)
-        self.failing = corpus / "failing" / corpus_name(target)
-        self.regressions = regressions / corpus_name(target)
-        self.open: set[str] = set()
-        self.lock = threading.Lock()
+        self.by_place: dict[str, Finding] = {}
+        self.locks: dict[str, threading.RLock] = defaultdict(threading.RLock)
+        self.unrecorded: dict[Harness, Counter[str]] = defaultdict(Counter)  # hits, by place
 
-    def recorded(self) -> dict[str, Finding]:
-        by_fault = defaultdict(list)
-        for sighting in self.ledger.sightings():
-            if (sighting.target, sighting.sanitizer) == (self.target, self.builder.sanitizer):
-                by_fault[sighting.fault].append(sighting)
-        return {fault: Finding(seen[0], seen[-1], sum(sighting.hits for sighting in seen),
-                               self.failing / seen[-1].input) for fault, seen in by_fault.items()}
+    def open(self) -> list[Finding]:
+        """Oldest first. A finding that another explains is listed as its effect."""
+        findings = sorted((replace(finding, effects=[]) for finding in list(self.by_place.values())),
+                          key=lambda finding: finding.first.time)
+        for finding in findings[::-1]:
+            if cause := next((other for other in findings if other is not finding and other.explains(finding)), None):
+                cause.effects += [finding, *finding.effects]
+                findings.remove(finding)
+        return findings
 
-    def open_findings(self) -> list[Finding]:
-        return [finding for fault, finding in self.recorded().items() if fault in self.open]
+    def failing(self, harness: Harness) -> Path:
+        return self.corpus / "failing" / corpus_name(harness.name)
 
-    def recheck(self) -> None:
+    def add(self, witness: Witness, sightings: list[Sighting]) -> None:
+        finding = self.by_place.setdefault(witness.failure.place, Finding(sightings[0], 0, [witness]))
+        if witness not in finding.witnesses:
+            finding.witnesses.append(witness)
+        finding.first = min(finding.first, *sightings, key=lambda sighting: sighting.time)
+        finding.hits += sum(sighting.hits for sighting in sightings)
+
+    def record(self, harness: Harness, data: bytes, failure: Failure, hits: int, seen_at: float = 0) -> None:
+        path = store(self.failing(harness), data)
+        sighting = Sighting(seen_at or time.time(), harness.name, harness.sanitizer, harness.code.digest,
+                            harness.code.revision, failure.title, failure.stack, path.name, hits)
+        self.ledger.append(sighting)
+        self.add(Witness(harness, path, failure), [sighting])
+
+    def record_hits(self, harness: Harness) -> None:
+        for place, hits in self.unrecorded.pop(harness, Counter()).items():
+            witness = next(witness for witness in self.by_place[place].witnesses if witness.harness is harness)
+            self.record(harness, witness.input.read_bytes(), witness.failure, hits)
+
+    def recheck(self, harness: Harness) -> None:
         """A finding stays open while its input fails. One that never came again stays open until the code changes."""
-        for fault, finding in self.recorded().items():
-            data = finding.input.read_bytes()
-            now = failure(self.harness, data, symbolize=True)
-            if now == fault or (fault == NOT_REPEATED and finding.last.code == self.builder.code.digest):
-                self.open.add(fault)
-            if now and now != fault:
-                self.take_in([data], failure(self.harness, data, symbolize=False))
+        by_input = defaultdict(list)
+        for sighting in self.ledger.sightings():
+            if (sighting.target, sighting.sanitizer) == (harness.name, harness.sanitizer):
+                by_input[self.failing(harness) / sighting.input].append(sighting)
+        for path, sightings in by_input.items():
+            failure, last = harness.examine(path.read_bytes()), sightings[-1]
+            if not failure and last.fault.startswith(NOT_REPEATED) and last.code == harness.code.digest:
+                failure = Failure(last.fault, last.fault, stack=last.stack)
+            if not failure:
+                continue
+            # Once its fault is mended, an input may get further and meet another.
+            if same := [sighting for sighting in sightings if (failure.function or failure.kind) in sighting.fault]:
+                self.add(Witness(harness, path, failure), same)
+            else:
+                self.record(harness, path.read_bytes(), failure, 1)
 
-    def triage(self, artifacts: Path) -> int:
-        """Records and removes the inputs that an engine saved. Returns how many of them were failures."""
-        groups: dict[str | None, list[bytes]] = defaultdict(list)
-        saved = files_in(artifacts)
+    def triage(self, harness: Harness, saved: list[Path], reports: Reports) -> dict[bytes, Failure]:
+        """Records and removes the inputs that an engine saved, and returns them."""
+        groups: dict[str, dict[bytes, Failure]] = defaultdict(dict)
         for path in saved:
-            data = path.read_bytes()
-            rough = failure(self.harness, data, symbolize=False)
-            # Slowness that does not come again was the machine's load. A crash counts in any case.
-            if rough or not path.name.startswith(("timeout", "slow-unit")):
-                groups[rough].append(data)
-        for rough, inputs in groups.items():
-            self.take_in(inputs, rough)
-            for data in inputs:  # in the corpus it would end every later run at its start
-                (self.inputs / digest(data)).unlink(missing_ok=True)
+            failure = reports.pop(path.name, None)
+            if path.exists():
+                data = path.read_bytes()
+                if path.name.startswith(("timeout", "slow-unit")):
+                    failure = failure or faults.TIMEOUT
+                failure = failure or harness.run([data], harness.timeout)[0] or Failure("", "")
+                groups[failure.place][data] = failure
+        for group in groups.values():
+            self.take_in(harness, list(group), next(iter(group.values())))
         for path in saved:
-            path.unlink()
-        return sum(map(len, groups.values()))
+            path.unlink(missing_ok=True)
+        return {data: failure for group in groups.values() for data, failure in group.items()}
 
-    def take_in(self, inputs: list[bytes], rough: str | None) -> None:
-        """Records inputs that fail in one way."""
-        regressions = {path.read_bytes() for path in files_in(self.regressions)}
-        data = min(inputs, key=lambda data: (data not in regressions, len(data)))
-        report = failure_report(self.harness, data, symbolize=True)
-        fault = NOT_REPEATED if report is None else signature(report)
-        with self.lock:
-            known = self.recorded()[fault].input.read_bytes() if fault in self.open else None
-            if known is not None:
-                inputs = [other for other in inputs if other != known and other not in regressions]
-                data = min(known, data, key=len)
-            elif data not in regressions:
-                if rough:
-                    data = shrink(data, lambda smaller: failure(self.harness, smaller, symbolize=False) == rough,
-                                  Mutator(self.builder.mutator), SHRINK_SECONDS)
-                store(self.regressions, data)
-            if inputs:
-                code = self.builder.code
-                self.ledger.append(Sighting(time.time(), self.target, self.builder.sanitizer, code.digest,
-                                            code.revision, fault, stack(report or ""),
-                                            store(self.failing, data).name, len(inputs)))
-            self.open.add(fault)
+    def take_in(self, harness: Harness, inputs: list[bytes], seen: Failure) -> None:
+        """Records inputs that were seen to fail in one place."""
+        regressions = set(contents(self.regressions / corpus_name(harness.name)).values())
+        finding = self.by_place.get(seen.place)
+        known = {witness.input.name for witness in finding.witnesses if witness.harness is harness} if finding else ()
+        inputs = sorted((data for data in inputs if digest(data) not in known),
+                        key=lambda data: (data not in regressions, len(data)))
+        if not inputs:
+            return
+        if not finding or finding.learns_from(harness, inputs[0]):
+            for data in inputs[:ATTEMPTS]:
+                if failure := harness.examine(data):
+                    return self.admit(harness, data, failure, len(inputs), data in regressions)
+        if known:
+            self.unrecorded[harness][seen.place] += len(inputs)
+        elif not finding and seen.kind != faults.TIMEOUT.kind:  # slowness that does not come again was the load
+            title = f"{NOT_REPEATED}: {seen.place}".removesuffix(": ")
+            if title not in self.by_place:
+                self.admit(harness, inputs[0], Failure(title, title, stack=seen.stack), len(inputs), False)
+
+    def admit(self, harness: Harness, data: bytes, failure: Failure, hits: int, is_regression: bool) -> None:
+        """The first input of a fault is shrunk, and becomes a regression input."""
+        with self.locks[failure.place]:
+            shrunk, seen_at = None, time.time()
+            if failure.place not in self.by_place:
+                self.say(f"{harness.name}: FOUND {failure.title}")
+                if not is_regression:
+                    if not failure.kind.startswith(NOT_REPEATED):
+                        shrunk = self.shrunk(harness, data, failure.place)
+                    store(self.regressions / corpus_name(harness.name), shrunk[0] if shrunk else data)
+            self.record(harness, data, failure, hits, seen_at)
+            if shrunk and shrunk[0] != data:
+                self.record(harness, *shrunk, 0)
+
+    def shrunk(self, harness: Harness, data: bytes, place: str) -> tuple[bytes, Failure] | None:
+        data = shrink(data, lambda batch: (bool(failure and place in failure.places)
+                                           for failure in harness.outcomes(batch)),
+                      Mutator(self.kit.library("afl")), self.shrink_time)
+        failure = harness.examine(data)
+        return (data, failure) if failure and failure.place == place else None
+
+    def find_leaks(self, harness: Harness, inputs: list[bytes]) -> None:
+        """Runs all the inputs in one process, and halves them to find one for each new leak."""
+        for place in harness.leaks(inputs):
+            if any(place in witness.failure.places for finding in list(self.by_place.values())
+                   for witness in finding.witnesses if witness.harness is harness):
+                continue
+            suspects = sorted(inputs, key=len)
+            while half := len(suspects) // 2:
+                suspects = suspects[:half] if place in harness.leaks(suspects[:half]) else suspects[half:]
+            if failure := harness.examine(suspects[0]):
+                self.admit(harness, suspects[0], failure, 1, False)

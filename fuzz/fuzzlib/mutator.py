@@ -1,12 +1,14 @@
 """The mutator's shared library, and shrinking with its help."""
 import ctypes
+import itertools
 import time
 from pathlib import Path
-from typing import Callable, Iterator
+from typing import Callable, Iterable, Iterator
 
 from .project import PAIR_SEPARATOR
 
 CAPACITY = 4 << 20  # SPROF42_MUTATOR_MAX_SIZE
+BATCH = 32
 
 
 class Mutator:
@@ -52,24 +54,23 @@ def without_bytes(width: int) -> Callable[[bytes, int], Iterator[bytes]]:
     return lambda data, start: (data[:at] + data[at + width:] for at in range(start * width, len(data), width))
 
 
-def shrink(data: bytes, fails: Callable[[bytes], bool], mutator: Mutator, seconds: float) -> bytes:
-    """Takes out items, then lines, then bytes, for as long as the input still fails and time is left."""
+def shrink(data: bytes, fail: Callable[[list[bytes]], Iterable[bool]], mutator: Mutator, seconds: float) -> bytes:
+    """Takes out items, then lines, then bytes, for as long as the input still fails and time is left.
+    `fail` judges a batch of candidates in order, and is not asked beyond the first that fails."""
     deadline = time.monotonic() + seconds
     # Sizes are not compared: with one item less, a file may compress worse than it did.
     tried, before = {data}, None
     while data != before:
         before = data
         for candidates in [mutator.without_items, without_lines, *map(without_bytes, [512, 64, 8, 2, 1])]:
-            start, progress = 0, True
-            while progress:
-                progress = False
-                for index, candidate in enumerate(candidates(data, start), start):
+            remaining = enumerate(candidates(data, 0))
+            while batch := list(itertools.islice((entry for entry in remaining if entry[1] not in tried), BATCH)):
+                for (index, candidate), fails in zip(batch, fail([candidate for _, candidate in batch])):
+                    tried.add(candidate)
+                    if fails:
+                        data, remaining = candidate, enumerate(candidates(candidate, index), index)
                     if time.monotonic() > deadline:
                         return data
-                    if candidate in tried:
-                        continue
-                    tried.add(candidate)
-                    if fails(candidate):
-                        data, start, progress = candidate, index, True
+                    if fails:
                         break
     return data

@@ -1,19 +1,22 @@
 """The targets and their seeds, and what the scripts share."""
 import argparse
+import contextlib
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
+import traceback
 import uuid
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable, NoReturn
-
-from . import programs
+from typing import Any, Callable, NoReturn
 
 ROOT = Path(__file__).resolve().parents[2]
 FUZZ = ROOT / "fuzz"
-# Where the vectors are: in the source tree, or installed beside this folder.
-VECTORS = ROOT / "conformance" / "vectors" if (ROOT / "conformance").is_dir() else ROOT / "vectors"
+INSTALLED = (FUZZ / "installed.txt").exists()
+VECTORS = ROOT / "vectors" if INSTALLED else ROOT / "conformance" / "vectors"
+WORK = ROOT / "build" / "campaign"
 PAIR_SEPARATOR = b"\n--8<--\n"
 MAX_LENGTH = 4096
 LEAN_MAX_LENGTH = 1024
@@ -23,7 +26,8 @@ READERS = ["compact", "ext", "gcov", "raw", "text"]
 LEAN = [f"lean_{reader}" for reader in READERS]
 TARGETS = HARNESSES + LEAN
 OPTIONAL_TARGETS = ["llvm"]
-WITH_LIBELF = ["program"]
+WITH_LIBELF = ["program"] + [path.stem for path in (FUZZ / "harness").glob("*.cmake")
+                             if "Not for MemorySanitizer" in path.read_text()]
 # The families of the vectors that seed a target, where that is not the target's own name.
 VECTOR_PREFIXES = {"inflated": "ext", "reference": "raw102", "detect": "", "merge": "", "llvm": ""}
 
@@ -32,14 +36,43 @@ class Trouble(Exception):
     """The work could not be done. It says nothing about the code under test."""
 
 
+@dataclass
+class Kit:
+    """Where the command and the mutator are. In the source tree they are built when first asked for."""
+    command: Callable[[], Path]
+    libraries: Callable[[], Path]
+
+    def library(self, engine: str) -> Path:
+        return self.libraries() / f"libsprof42-mutator-{engine}.so"
+
+
 def main(body: Callable[[], int]) -> NoReturn:
     try:
         sys.exit(body())
     except (Trouble, OSError) as trouble:
         print(f"{Path(sys.argv[0]).name}: {trouble}", file=sys.stderr)
         sys.exit(2)
+    except Exception:  # Python's own exit status, 1, would say that something was found
+        traceback.print_exc()
+        sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def output_of(*command: str | Path, advice: str = "", **options: Any) -> str:
+    """Runs a program that must succeed. It is in a group of its own, so that Ctrl-C lets it finish."""
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", process_group=0, **options)
+    if done.returncode:
+        raise Trouble(f"{Path(command[0]).name} failed{advice}:\n{(done.stdout + done.stderr)[-4000:]}")
+    return str(done.stdout)
+
+
+def tool(name: str) -> str:
+    """A program of LLVM or AFL++. Those beside clang come first, since they are of its release."""
+    clang = Path(shutil.which("clang") or "/usr/bin/clang").resolve()
+    if path := shutil.which(name, path=f"{clang.parent}:{os.environ.get('PATH', '')}"):
+        return path
+    raise Trouble(f"{name} is not installed; Debian's packages are clang, libclang-rt-dev, llvm and afl++")
 
 
 def positive(text: str) -> int:
@@ -57,22 +90,18 @@ def some_of(choices: list[str]) -> Callable[[str], list[str]]:
     return parse
 
 
-def parser_with_work(description: str | None) -> argparse.ArgumentParser:
+def parser_with_work(description: str | None, work: Path | None = WORK) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--work", type=lambda text: Path(text).resolve(), default=ROOT / "build" / "campaign",
-                        metavar="DIR", help="builds and scratch files (build/campaign)")
-    parser.add_argument("--jobs", type=positive, default=os.cpu_count(), metavar="N",
+    parser.add_argument("--work", type=lambda text: Path(text).resolve(), default=work,
+                        metavar="DIR", help="where the builds and the corpus go")
+    parser.add_argument("--jobs", type=positive, default=len(os.sched_getaffinity(0)), metavar="N",
                         help="processes at once (one per core)")
     return parser
 
 
 def corpus_name(target: str) -> str:
     """A lean target shares the corpus and the regression inputs of its reader."""
-    return target.removeprefix("lean_")
-
-
-def max_length(target: str) -> int:
-    return LEAN_MAX_LENGTH if target in LEAN else MAX_LENGTH
+    return target.removeprefix("lean_") if target in LEAN else target
 
 
 def takes_profiles(target: str) -> bool:
@@ -81,6 +110,14 @@ def takes_profiles(target: str) -> bool:
 
 def files_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.is_file())
+
+
+def contents(folder: Path) -> dict[Path, bytes]:
+    found = {}
+    for path in files_in(folder):
+        with contextlib.suppress(FileNotFoundError):  # another run has pruned or replaced it
+            found[path] = path.read_bytes()
+    return found
 
 
 def committed(target: str) -> list[Path]:
@@ -118,14 +155,7 @@ def content(vector: dict[str, str]) -> bytes:
 
 
 def seeds(target: str, wanted: Callable[[dict[str, str]], bool] = lambda vector: True) -> list[bytes]:
-    """The conformance vectors that suit a target, or its own seeds."""
-    if target == "program":
-        try:
-            return [program + PAIR_SEPARATOR + profile for program, profile in programs.pairs()]
-        except subprocess.CalledProcessError as error:
-            raise Trouble(f"the seeds of {target} could not be compiled:\n{error.stderr}") from error
-    if target == "discriminators":
-        return [bytes(32)]
+    """The conformance vectors that suit a target, or for `parsers` the first lines of the suite's tables."""
     if target == "parsers":
         tables = sorted((ROOT / "conformance").glob("*/*.tsv"))
         return [b"".join(table.read_bytes().splitlines(keepends=True)[:6]) for table in tables]

@@ -1,16 +1,20 @@
 """What a campaign has done, in figures and in words."""
+import json
 import os
 import shlex
+import subprocess
 import sys
-import textwrap
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from .builds import SANITIZERS
 from .findings import Finding
+from .harness import SANITIZERS
 from .ledger import Turn, stamp
+from .project import Kit
 
+NO_LINE = "this place has no line, so bugs may be joined or split here; build with -g -O0 to tell"
+LISTING_LINES = 40  # a longer listing is only named
 COLUMNS = ["target", "engine", "wall s", "CPU s", "executions", "per second", "edges", "last new edge"]
 
 
@@ -73,11 +77,48 @@ def of_one_code(turns: list[Turn], current: str) -> tuple[str, list[Turn]]:
     return heading, chosen
 
 
-def describe(finding: Finding, work: Path) -> str:
-    first = finding.first
-    sanitizer = [] if first.sanitizer == SANITIZERS[0] else ["--sanitizer", first.sanitizer]
-    replay = [sys.argv[0], "--work", str(work), *sanitizer, "--replay", first.target, os.path.relpath(finding.input)]
-    lines = [f"hits: {finding.hits}; first seen {stamp(first.time)} in revision {first.revision}",
-             f"smallest input ({finding.input.stat().st_size} bytes): {shlex.join(replay)}",
-             textwrap.indent(finding.last.stack, "  ")]
-    return f"{first.target}: {first.fault}\n" + textwrap.indent("\n".join(filter(None, lines)), "  ")
+def verdict_on(kit: Kit, path: Path, others: list[Path]) -> list[str]:
+    """The rules that a file breaks, and its listing. A rule that the other inputs keep is not the cause."""
+    def ask(*words: str | Path) -> str:
+        return subprocess.run([kit.command(), *words], capture_output=True, text=True, errors="replace").stdout
+
+    try:
+        checked = json.loads(ask("check", "--report", "json", path, *others))["files"]
+    except ValueError:
+        return ["sprof42 itself fails on it"]
+    broken = [{finding["rule"]: finding["message"] for finding in reversed(file["findings"])
+               if finding["severity"] not in ["note", "warning"]} for file in checked]
+    # Checking may end early in a file that is malformed or unsupported.
+    whole = [rules for rules, file in zip(broken, checked)
+             if not any(finding["class"] in ["malformed", "unsupported"] for finding in file["findings"])]
+    shared = [rule for rule in reversed(broken[0]) if all(rule in rules for rules in whole)]
+    lines = [f"breaks {rule}: {broken[0][rule]}" for rule in shared]
+    if by_the_way := sorted(broken[0].keys() - shared):
+        lines.append(f"breaks {', '.join(by_the_way)}, which other inputs of this finding do not")
+    if checked[0]["verdict"] == "conforms":
+        lines = [f"breaks no rule: it is a conforming {checked[0]['format']} file"]
+    listing, stored = ask("dump", path), path.with_suffix(".listing")
+    stored.write_text(listing)
+    shown = listing.splitlines()
+    return [*lines, f"listing: {os.path.relpath(stored)}",
+            *(f"  {line}" for line in (shown if len(shown) <= LISTING_LINES else []))]
+
+
+def describe(finding: Finding, kit: Kit, work: Path) -> str:
+    first, (harness, path, failure) = finding.first, finding.smallest
+    sanitizer = [] if harness.sanitizer == SANITIZERS[0] else ["--sanitizer", harness.sanitizer]
+    replay = [sys.argv[0], "--work", str(work), *sanitizer, "--replay", harness.name, str(path)]
+    lines = [*(f"  {line}" for line in failure.stack.splitlines()),
+             *([NO_LINE] if "+0x" in failure.place else []),
+             *(f"also shows as {other.smallest.failure.title}" for other in finding.effects),
+             f"hits: {finding.hits + sum(other.hits for other in finding.effects)}; "
+             f"first seen {stamp(first.time)} in revision {first.revision}",
+             f"smallest input ({path.stat().st_size} bytes): {shlex.join(replay)}",
+             *(verdict_on(kit, path, [other.input for other in finding.witnesses]) if harness.takes_profiles else [])]
+    names = ", ".join(dict.fromkeys(witness.harness.name for witness in finding.witnesses))
+    return "\n  ".join(map(printable, [f"{names}: {failure.title}", *lines]))
+
+
+def printable(line: str) -> str:
+    """A harness may print bytes of its input."""
+    return "".join(character if character.isprintable() else "?" for character in line).replace("##[", "#?[")

@@ -1,14 +1,15 @@
 /* `check --binary`, `--symbols` and `locate`. The input is a program, then SPROF42_PAIR_SEPARATOR,
- * then a profile that is judged against it. A program is an ELF file, or a symbol list; the bytes
- * of a list also go to the readers of the two probe sections. */
-#include "fit/fit.h"
-#include "fit/names.h"
-#include "fit/program/reading.h"
+ * then a profile that is judged against it. A program is an ELF or COFF file, or a symbol list; the
+ * bytes of a list also go to the readers of the two probe sections. */
 #include "mutator/mutator.h"
 #include "oracle/oracle.h"
+#include "program/read/names.h"
+#include "program/read/reading.h"
+#include "support/growable.h"
 #include "support/lists.h"
 
 #include <elf.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -20,19 +21,43 @@ static bool explained(const char *fault) {
     return !fault;
 }
 
-static bool read_program(struct program *program, const uint8_t *data, size_t size) {
-    bool read;
-    if (size < SELFMAG || memcmp(data, ELFMAG, SELFMAG) != 0) {
+typedef LIST(struct sprof42_name) name_list;
+
+static void add_name(void *names, struct sprof42_name name) {
+    LIST_ADD(*(name_list *)names, name);
+}
+
+static struct program *program_of_names(name_list names) {
+    struct program *program;
+    struct program_error error;
+    struct program_inputs inputs = {.names = names.items, .name_count = names.count};
+    REQUIRE(program_open(&inputs, &program, &error) == SPROF42_OK);
+    free(names.items);
+    return program;
+}
+
+/* NULL if it is refused. */
+static struct program *read_program(const uint8_t *data, size_t size, bool with_addresses) {
+    if (size < SELFMAG || (memcmp(data, ELFMAG, SELFMAG) != 0 && memcmp(data, "MZ", 2) != 0)) {
         struct parse_error error;
-        read = symbol_list_parse((const char *)data, size, program_add_listed, program, &error);
-        program_lacks(program, false, "it is a list");
-    } else {
-        int fd = memfd_create("program", MFD_CLOEXEC);
-        REQUIRE(fd >= 0 && write(fd, data, size) == (ssize_t)size);
-        read = explained(binary_read(program, "program", fd, NULL));
+        name_list names = {0};
+        if (symbol_list_parse((const char *)data, size, add_name, &names, &error))
+            return program_of_names(names);
+        free(names.items);
+        return NULL;
     }
-    program_finish(program);
-    return read;
+    int fd = memfd_create("program", MFD_CLOEXEC);
+    REQUIRE(fd >= 0 && write(fd, data, size) == (ssize_t)size);
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    struct program *program;
+    struct program_error error;
+    struct program_inputs inputs = {
+        .binaries = &(const char *){path}, .binary_count = 1, .with_addresses = with_addresses};
+    if (program_open(&inputs, &program, &error))
+        explained(error.message);
+    close(fd);
+    return program;
 }
 
 static void require_sites_findable(const struct program *program, const site_set *set) {
@@ -76,62 +101,45 @@ static void try_as_probe_sections(const uint8_t *data, size_t size) {
     uint8_t *copy = malloc(size);
     REQUIRE(copy);
     memcpy(copy, data, size);
-    struct program program = {.keeps_addresses = true};
-    struct binary binary = {.program = &program, .path = "program", .big_endian = size % 2};
-    explained(descriptors_read(&binary, copy, size));
-    if (explained(probes_read(&binary, copy, size))) {
+    struct program program = {.pool = must_pool(), .keeps_addresses = true};
+    struct binary binary = {.program = &program, .pool = &program.pool, .address_size = 8};
+    explained(descriptors_read(&binary, bytes_of(copy, size, size % 2)));
+    if (explained(probes_read(&binary, bytes_of(copy, size, size % 2)))) {
         program_finish(&program);
         require_consistent(&program);
     }
-    program_free(&program);
+    pool_empty(&program.pool);
     free(copy);
 }
 
 /* ---- The judgement ---- */
 
-struct told {
-    uint64_t shares, missing, stale, causes;
-};
-
-static bool may_be_about_unknown(const char *id) {
-    return strcmp(id, "FIT-BUILD") == 0 || strcmp(id, "FIT-HEAD-ZERO") == 0 ||
-           strcmp(id, "FIT-PROBE-KIND") == 0;
-}
-
-static void on_finding(void *context, const struct sprof42_finding *finding) {
-    struct told *told = context;
-    REQUIRE(finding->rule && finding->count > 0);
-    REQUIRE(oracle_printable(finding->message) && oracle_printable(finding->function));
-    const char *id = finding->rule->id;
-    told->shares += strcmp(id, "MATCH-SHARE") == 0 || strcmp(id, "MATCH-USABLE") == 0;
-    told->missing += strcmp(id, "MATCH-MISSING") == 0 ? finding->count : 0;
-    told->stale += strcmp(id, "MATCH-STALE") == 0 ? finding->count : 0;
-    told->causes += strncmp(id, "FIT-", 4) == 0 && !may_be_about_unknown(id);
-}
-
-static bool has_misses(struct share share) {
+static bool has_misses(struct fit_share share) {
     REQUIRE(share.hits <= share.all && share.unknown <= share.all - share.hits);
-    REQUIRE(share_percent(share) >= 0 && share_percent(share) <= 100);
     return share.hits + share.unknown < share.all;
 }
 
-/* The findings, folded or not, add up to the result, and none blames a profile that has no miss. */
+/* The causes account for exactly the misses, and a function has a cause exactly if it has misses.
+ * Only the numbers of the result remain valid. */
 static struct fit judged(struct fit_request request, const struct sprof42_consumer *consumer) {
-    struct told told = {0};
-    struct sprof42_options options = {.struct_size = sizeof options,
-                                      .context = &told,
-                                      .on_finding = on_finding,
-                                      .consumer = consumer,
-                                      .max_repeats = 2};
-    request.options = &options;
-    struct fit fit = fit_judge(&request);
-    REQUIRE(told.shares == 2 && told.missing == fit.missing_functions &&
-            told.stale == fit.stale_functions);
-    REQUIRE(fit.missing_functions <= fit.functions);
-    REQUIRE(has_misses(fit.match) || !fit.missing_functions);
-    REQUIRE(has_misses(fit.usable) || !told.causes);
+    struct fit fit;
+    request.consumer = consumer;
+    request.by_function = true;
+    REQUIRE(fit_judge(&request, &fit) == SPROF42_OK);
+    REQUIRE(fit.match.missing_functions <= fit.match.functions);
+    REQUIRE(has_misses(fit.match.share) || !fit.match.missing_functions);
     REQUIRE(!fit.usable.unknown || oracle_printable(fit.unknowable));
-    return fit;
+    fit_sum lost = 0;
+    for (size_t i = 0; i < fit.cause_count; i++) {
+        REQUIRE(sprof42_rule_find(fit.causes[i].wording.rule));
+        lost += fit.causes[i].lost;
+    }
+    REQUIRE(lost == fit.usable.all - fit.usable.hits - fit.usable.unknown);
+    for (size_t i = 0; i < fit.function_count; i++)
+        REQUIRE(has_misses(fit.functions[i].usable) == (fit.functions[i].cause != NULL));
+    struct fit numbers = fit;
+    fit_release(&fit);
+    return numbers;
 }
 
 /* Names lie among others too. So each beginning of a name is put at the end of a block. */
@@ -146,9 +154,12 @@ static void try_name(struct sprof42_name name) {
     for (size_t size = 1; size <= name.size; size++) {
         struct sprof42_name cut = {.text = memcpy(copy + name.size - size, name.text, size),
                                    .size = size};
-        const struct sprof42_name parts[] = {name_stem(cut),           name_identifier(cut),
-                                             name_through_uniq(cut),   name_unqualified(cut),
-                                             lookup_inlinee_name(cut), path_base(cut)};
+        const struct sprof42_name parts[] = {name_stem(cut),
+                                             name_identifier(cut),
+                                             name_through_uniq(cut),
+                                             name_unqualified(cut),
+                                             sprof42_lookup_inlinee(cut, true),
+                                             path_base(cut)};
         for (size_t i = 0; i < COUNT_OF(parts); i++)
             REQUIRE(!parts[i].size ||
                     (parts[i].text >= cut.text && parts[i].text + parts[i].size <= end));
@@ -158,7 +169,7 @@ static void try_name(struct sprof42_name name) {
 
 /* A program that lists the profile's own functions lacks none of them. */
 static void try_own_names(struct fit_request request) {
-    struct program program = {0};
+    name_list names = {0};
     struct sprof42_view view = sprof42_profile_view(request.profile);
     bool complete = sprof42_format_family_of(request.format) != SPROF42_FAMILY_GCC;
     for (size_t i = 0; i < view.function_count; i++) {
@@ -167,16 +178,15 @@ static void try_own_names(struct fit_request request) {
         complete &= name.text && name.size;
         if (name.text && name.size) {
             try_name(name);
-            program_add_listed(&program, name);
+            LIST_ADD(names, name);
         }
     }
-    program_lacks(&program, false, "it is a list");
-    program_finish(&program);
-    request.program = &program;
+    struct program *program = program_of_names(names);
+    request.program = program;
     struct fit fit = judged(request, NULL);
-    REQUIRE(!complete || fit.missing_functions == 0);
+    REQUIRE(!complete || fit.match.missing_functions == 0);
     REQUIRE(fit.usable.unknown == fit.usable.all);
-    program_free(&program);
+    program_close(program);
 }
 
 static void try_profile(const struct program *program, const uint8_t *data, size_t size) {
@@ -192,7 +202,8 @@ static void try_profile(const struct program *program, const uint8_t *data, size
     /* A demand changes what is explained, and never a share. */
     request.min_usable = 100;
     struct fit strict = judged(request, NULL);
-    REQUIRE(strict.usable.hits == relaxed.usable.hits && strict.match.hits == relaxed.match.hits);
+    REQUIRE(strict.usable.hits == relaxed.usable.hits &&
+            strict.match.share.hits == relaxed.match.share.hits);
     judged(request, oracle_consumer(oracle_hash(0, data, size) >> 32));
     try_own_names(request);
     sprof42_profile_free(profile);
@@ -201,14 +212,14 @@ static void try_profile(const struct program *program, const uint8_t *data, size
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size_t first = sprof42_pair_first(data, size);
     size_t second = first < size ? first + sizeof SPROF42_PAIR_SEPARATOR - 1 : size;
-    struct program program = {.keeps_addresses = size % 2};
     oracle_step("program");
     if (first)
         try_as_probe_sections(data, first);
-    if (read_program(&program, data, first)) {
-        require_consistent(&program);
-        try_profile(&program, data + second, size - second);
+    struct program *program = read_program(data, first, size % 2);
+    if (program) {
+        require_consistent(program);
+        try_profile(program, data + second, size - second);
     }
-    program_free(&program);
+    program_close(program);
     return 0;
 }

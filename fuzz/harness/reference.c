@@ -27,7 +27,12 @@ static void compare_verdicts(const struct search *search, const struct sprof42_i
     enum raw102_status status = search->fault.status;
     bool faulty = info->verdict == SPROF42_MALFORMED || info->verdict == SPROF42_INVALID;
     if (info->format != SPROF42_RAW102) {
-        REQUIRE(status == RAW102_NO_VERDICT || (status == RAW102_NONCONFORMING && faulty));
+        /* To the reference, text and GCC's format are files with a wrong magic. */
+        enum sprof42_format_family family = sprof42_format_family_of(info->format);
+        bool other_magic = family == SPROF42_FAMILY_TEXT || family == SPROF42_FAMILY_GCC ||
+                           (family == SPROF42_FAMILY_NONE && search->fault.offset == 0);
+        REQUIRE(status == RAW102_NO_VERDICT ||
+                (status == RAW102_NONCONFORMING && (faulty || other_magic)));
         return;
     }
     REQUIRE((status == RAW102_OK) == (info->verdict == SPROF42_OK));

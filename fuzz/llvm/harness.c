@@ -17,7 +17,7 @@ static const struct sprof42_consumer *linked_release(void) {
 }
 
 /* Each kind of fact has an assertion of its own, so that the campaign groups disagreements. */
-static void compare(const struct sprof42_profile *ours, const struct sprof42_profile *theirs) {
+static void require_same(const struct sprof42_profile *ours, const struct sprof42_profile *theirs) {
     uint32_t unlike = sprof42_profile_view(ours).features ^ sprof42_profile_view(theirs).features;
     /* Without functions, the probes flag stands on an empty section, which LLVM skips. */
     if (sprof42_profile_view(ours).function_count == 0)
@@ -37,6 +37,12 @@ static void compare(const struct sprof42_profile *ours, const struct sprof42_pro
     REQUIRE(AGREE_ON(UINT32_MAX));
 }
 
+static void compare(const struct sprof42_profile *ours, struct sprof42_profile *read_by_llvm) {
+    REQUIRE(read_by_llvm);
+    require_same(ours, read_by_llvm);
+    sprof42_profile_free(read_by_llvm);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct watch watch;
     struct sprof42_info info;
@@ -47,10 +53,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     if (sprof42_consumer_reads(linked_release(), &info)) {
         oracle_step(sprof42_format_facts(info.format)->name);
-        struct sprof42_profile *read_by_llvm = llvm_read(data, size);
-        REQUIRE(read_by_llvm);
-        compare(ours, read_by_llvm);
-        sprof42_profile_free(read_by_llvm);
+        compare(ours, llvm_read(data, size, false));
+        if (oracle_family_of(info.format) == SPROF42_EXT103) {
+            oracle_step("through the offset table");
+            compare(ours, llvm_read(data, size, true));
+        }
     }
     sprof42_profile_free(ours);
     return 0;

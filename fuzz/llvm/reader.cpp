@@ -4,11 +4,13 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
 #include <llvm/ProfileData/SampleProfReader.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <cstdlib>
+#include <set>
 
 using namespace llvm;
 using namespace llvm::sampleprof;
@@ -99,25 +101,63 @@ uint32_t features_of(const SampleProfileReader &reader) {
            (reader.getSummary().isPartialProfile() ? SPROF42_PARTIAL : 0);
 }
 
+std::unique_ptr<SampleProfileReader> read_file(StringRef bytes, const Module *module) {
+    auto buffer = MemoryBuffer::getMemBufferCopy(bytes);
+    // The last pass keeps every bit of a flow-sensitive discriminator.
+    auto created = SampleProfileReader::create(buffer, silent_context(), *vfs::getRealFileSystem(),
+                                               FSDiscriminatorPass::PassLast);
+    if (!created)
+        return nullptr;
+    (*created)->setModule(module);
+    return (*created)->read() ? nullptr : std::move(*created);
+}
+
+// Gives the module every function that has a name, and returns the hashes of its functions. A hash
+// cannot be turned back, so for a hashed file the module has the names that the seeds use.
+std::set<uint64_t> declare_functions(Module &module, SampleProfileReader &reader) {
+    std::set<StringRef> names = {"a", "b", "c", "f", "g", "h", "z", "main"};
+    for (const auto &entry : reader.getProfiles())
+        if (entry.second.getFunction().isStringRef())
+            names.insert(entry.second.getFunction().stringRef());
+    std::set<uint64_t> hashes;
+    for (StringRef name : names) {
+        auto *type = FunctionType::get(Type::getVoidTy(module.getContext()), false);
+        // Which suffixes a compiler takes off a name is not at issue here.
+        Function::Create(type, Function::ExternalLinkage, name, module)
+            ->addFnAttr("sample-profile-suffix-elision-policy", "none");
+        hashes.insert(FunctionId(name).getHashCode());
+    }
+    return hashes;
+}
+
 } // namespace
 
 unsigned llvm_major_version(void) {
     return LLVM_VERSION_MAJOR;
 }
 
-sprof42_profile *llvm_read(const uint8_t *data, size_t size) {
-    auto buffer = MemoryBuffer::getMemBufferCopy({reinterpret_cast<const char *>(data), size});
-    // The last pass keeps every bit of a flow-sensitive discriminator.
-    auto created = SampleProfileReader::create(buffer, silent_context(), *vfs::getRealFileSystem(),
-                                               FSDiscriminatorPass::PassLast);
-    if (!created || (*created)->read())
+sprof42_profile *llvm_read(const uint8_t *data, size_t size, bool as_compiler) {
+    StringRef bytes(reinterpret_cast<const char *>(data), size);
+    Module module("unit", silent_context());
+    auto whole = read_file(bytes, nullptr);
+    if (!whole)
         return nullptr;
-    SampleProfileReader &reader = **created;
+    auto declared = as_compiler ? declare_functions(module, *whole) : std::set<uint64_t>();
+    auto by_offsets = as_compiler ? read_file(bytes, &module) : nullptr;
+    if (as_compiler && !by_offsets)
+        return nullptr;
+    SampleProfileReader &reader = as_compiler ? *by_offsets : *whole;
 
     sprof42_builder *builder = sprof42_builder_new(nullptr);
     sprof42_builder_features(builder, features_of(reader));
-    for (const auto &entry : reader.getProfiles())
-        copy_function(builder, entry.second, reader.profileIsProbeBased());
+    // What the module lacks comes from the whole file, so that the result can be compared whole.
+    auto copy_functions = [&](SampleProfileReader &from, size_t in_module) {
+        for (const auto &entry : from.getProfiles())
+            if (declared.count(entry.second.getFunction().getHashCode()) == in_module)
+                copy_function(builder, entry.second, reader.profileIsProbeBased());
+    };
+    copy_functions(*whole, 0);
+    copy_functions(reader, 1);
     sprof42_profile *profile;
     if (sprof42_builder_finish(builder, &profile) != SPROF42_OK)
         return nullptr;

@@ -9,8 +9,10 @@ extern "C" {
 #endif
 
 unsigned llvm_major_version(void);
-/* What LLVM takes the file to mean; NULL if it refuses the file. */
-struct sprof42_profile *llvm_read(const uint8_t *data, size_t size);
+/* What LLVM takes the file to mean; NULL if it refuses the file. Like llvm-profdata it reads the
+ * whole file. With `as_compiler` it is given a module, and finds that module's functions through
+ * the offset table. */
+struct sprof42_profile *llvm_read(const uint8_t *data, size_t size, bool as_compiler);
 
 #ifdef __cplusplus
 }

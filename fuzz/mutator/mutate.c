@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    GROWTH = 320, /* by which a string may grow at once: past a harness's limit on names */
+    GROWTH = 2048,          /* by which a string may grow at once: past a buffer for names */
     MAX_REPEATED = 1 << 13, /* nodes that one repetition adds */
     LARGE_TREE = 1 << 13,   /* nodes */
 };
@@ -40,6 +40,8 @@ static size_t choose(struct sprof42_mutator *m,
         if (!fits(m, node))
             continue;
         unsigned kind = fits == is_field ? node->is.role : (unsigned)node->is.item;
+        if (kind == TEXT && fits == is_field) /* a symbol is of another kind than a name */
+            kind = ROLES + (unsigned)node[-1].is.item;
         uint64_t lot = by_kind ? scramble(salt + kind) : 0;
         if (lot < best)
             continue;
@@ -111,23 +113,24 @@ static void change_bytes(struct sprof42_mutator *m, struct node *node) {
         return;
     uint8_t *bytes = memcpy(m->store + m->stored, node->bytes, size);
     m->stored += capacity;
-    if (m->change_bytes && size && pick(m, 2)) {
+    if (pick(m, 4) == 0) {
+        size_t more = 1 + pick(m, GROWTH >> pick(m, 6));
+        memset(bytes + size, 'a' + (int)pick(m, 3), more);
+        size += more;
+    } else if (m->change_bytes && size && pick(m, 2)) {
         size = m->change_bytes(bytes, size, size + 16);
     } else if (size && pick(m, 2)) {
         bytes[pick(m, size)] = (uint8_t)pick_number(m, 'a');
     } else if (size && pick(m, 2)) {
         size = pick(m, size);
     } else {
-        size_t more = pick(m, 8) ? 1 : pick(m, GROWTH);
-        memset(bytes + size, (uint8_t)(pick(m, 2) ? 'a' + pick(m, 3) : pick(m, 256)), more);
-        size += more;
+        bytes[size++] = (uint8_t)(pick(m, 2) ? 'a' + pick(m, 3) : pick(m, 256));
     }
     node->bytes = bytes;
     node->size = size;
 }
 
-static void change_field(struct sprof42_mutator *m) {
-    struct node *node = &m->nodes[choose(m, is_field)];
+static void change_field(struct sprof42_mutator *m, struct node *node) {
     if (node->is.role == TEXT || node->is.role == OPAQUE) {
         change_bytes(m, node);
     } else if (node->is.coding == ULEB && pick(m, 16) == 0) {
@@ -183,7 +186,7 @@ static void copy_item(struct sprof42_mutator *m, size_t item, bool move) {
  */
 static void repeat_item(struct sprof42_mutator *m, size_t item) {
     size_t end = tree_end(m, item), count = end - item;
-    uint64_t copies = pick(m, 2U << pick(m, 8));
+    uint64_t copies = pick(m, 4U << pick(m, 8));
     size_t added = 0;
     for (; copies && added + count <= MAX_REPEATED && m->count + added + count <= m->max_nodes;
          copies--, added += count)
@@ -202,21 +205,26 @@ static void add_item(struct sprof42_mutator *m, size_t list) {
     keep_list(m, list);
 }
 
-static void change(struct sprof42_mutator *m) {
+/* Returns false, and changes nothing, if the engine declines that kind of change. */
+static bool change(struct sprof42_mutator *m) {
     uint64_t choice = pick(m, 32);
     size_t node = choice < 16 ? 0 : choose(m, choice < 21 ? is_list : is_item);
+    struct node *field = &m->nodes[node ? 0 : choose(m, is_field)];
+    if (m->allows && !m->allows(node ? (unsigned)m->nodes[node].is.item + ROLES : field->is.role))
+        return false;
     if (choice == 0)
         m->traits ^= TRAILER;
     else if (!node)
-        change_field(m);
+        change_field(m, field);
     else if (choice < 21)
         add_item(m, node);
     else if (choice < 24)
         remove_item(m, node);
-    else if (choice < 31)
+    else if (choice < 30)
         copy_item(m, node, choice < 27);
     else
         repeat_item(m, node);
+    return true;
 }
 
 struct sprof42_mutator *sprof42_mutator_new(sprof42_byte_mutator *bytes) {
@@ -226,10 +234,20 @@ struct sprof42_mutator *sprof42_mutator_new(sprof42_byte_mutator *bytes) {
     return m;
 }
 
+void sprof42_mutator_ask(struct sprof42_mutator *mutator, sprof42_change_filter *allows) {
+    mutator->allows = allows;
+}
+
 void sprof42_mutator_free(struct sprof42_mutator *mutator) {
     if (mutator)
         tree_release(mutator);
     free(mutator);
+}
+
+/* Coverage does not tell which sections a reader has inflated, so a corpus keeps few of them. */
+static void compress_all(struct sprof42_mutator *m) {
+    for (struct node *node = m->nodes; node < m->nodes + m->count; node++)
+        node->value |= node->is.role == SECTION_FLAGS;
 }
 
 static size_t mutate_file(struct sprof42_mutator *m, const uint8_t *data, size_t size) {
@@ -237,9 +255,10 @@ static size_t mutate_file(struct sprof42_mutator *m, const uint8_t *data, size_t
         return text_mutate(m, data, size);
     if (!tree_read(m, data, size))
         return 0;
-    do
-        change(m);
-    while (pick(m, 3) == 0);
+    if (pick(m, 16) == 0)
+        compress_all(m);
+    while (!change(m) || pick(m, 3) == 0)
+        continue;
     tree_repair(m, pick(m, 8) ? REPAIR_ALL : (unsigned)pick(m, REPAIR_ALL));
     return tree_write(m);
 }
@@ -289,20 +308,34 @@ static void forget_name(struct sprof42_mutator *m, size_t item) {
             node->value -= node->value > index;
 }
 
+static bool has_bytes(const struct sprof42_mutator *m, const struct node *node) {
+    return (node->is.role == TEXT || node->is.role == OPAQUE) && node->size > 1 &&
+           tree_present(m, &node->is);
+}
+
 size_t sprof42_shrink(struct sprof42_mutator *mutator, const uint8_t *data, size_t size,
                       uint8_t *out, size_t capacity, size_t nth) {
-    /* Each item goes once with every repair and once with none, as a repair may cure the fault. */
-    size_t item = 0, skip = nth / 2;
+    /* Each item goes once with every repair and once with none, as a repair may cure the fault.
+     * Each string loses half of its bytes, and then a sixteenth. */
+    size_t at = 0, skip = nth / 2;
     if (!tree_reserve(mutator, size) || !tree_read(mutator, data, size))
         return 0;
-    while (item < mutator->count && !(is_item(mutator, &mutator->nodes[item]) && skip-- == 0))
-        item++;
-    if (item == mutator->count)
+    for (; at < mutator->count; at++)
+        if ((is_item(mutator, &mutator->nodes[at]) || has_bytes(mutator, &mutator->nodes[at])) &&
+            skip-- == 0)
+            break;
+    if (at == mutator->count)
         return 0;
-    enum shape shape = mutator->nodes[item].is.item;
-    if (shape == NAME_ENTRY || shape == GCOV_NAME)
-        forget_name(mutator, item);
-    remove_item(mutator, item);
-    tree_repair(mutator, nth % 2 ? 0 : REPAIR_ALL);
+    struct node *node = &mutator->nodes[at];
+    bool repaired = nth % 2 == 0;
+    if (node->is.role != ITEM) {
+        node->size = repaired ? node->size / 2 : node->size * 15 / 16;
+        repaired = true;
+    } else {
+        if (node->is.item == NAME_ENTRY || node->is.item == GCOV_NAME)
+            forget_name(mutator, at);
+        remove_item(mutator, at);
+    }
+    tree_repair(mutator, repaired ? REPAIR_ALL : 0);
     return deliver(mutator, tree_write(mutator), out, capacity);
 }

@@ -4,6 +4,7 @@
 #ifndef SPROF42_MUTATOR_H
 #define SPROF42_MUTATOR_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -35,6 +36,14 @@ typedef size_t sprof42_byte_mutator(uint8_t *data, size_t size, size_t capacity)
 struct sprof42_mutator *sprof42_mutator_new(sprof42_byte_mutator *bytes);
 void sprof42_mutator_free(struct sprof42_mutator *mutator);
 
+/* Whether to make a change of that kind, such as to a name index or to a list of cutoffs. The last
+ * two kinds are left to the caller. It must not refuse any kind for ever. */
+enum {
+    SPROF42_CHANGE_KINDS = 128
+};
+typedef bool sprof42_change_filter(unsigned kind);
+void sprof42_mutator_ask(struct sprof42_mutator *mutator, sprof42_change_filter *allows);
+
 /* The next three write a file to `out`, which may be `data`, and return its size. They return 0,
  * and write nothing, if the input's structure is lost, if the result is above `capacity`, or if
  * memory runs out. Equal arguments give equal results. */
@@ -44,7 +53,8 @@ size_t sprof42_mutate(struct sprof42_mutator *mutator, const uint8_t *data, size
 /* Only repairs: for a binary file that something else has changed. */
 size_t sprof42_repair(struct sprof42_mutator *mutator, const uint8_t *data, size_t size,
                       uint8_t *out, size_t capacity);
-/* The nth way, from 0, to take one item out of a binary file. 0 also past the last. */
+/* The nth way, from 0, to take an item out of a binary file or shorten a string. 0 past the last.
+ */
 size_t sprof42_shrink(struct sprof42_mutator *mutator, const uint8_t *data, size_t size,
                       uint8_t *out, size_t capacity, size_t nth);
 

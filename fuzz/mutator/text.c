@@ -127,7 +127,11 @@ size_t text_mutate(struct sprof42_mutator *m, const uint8_t *data, size_t size) 
     struct text text = {m, data, size};
     struct span block = pick_block(text), line = pick_run(text, in_line);
     struct span start = {line.from, line.from};
-    switch (pick(m, 10)) {
+    unsigned kind;
+    do
+        kind = (unsigned)pick(m, 10);
+    while (m->allows && !m->allows(kind + ROLES + SHAPES));
+    switch (kind) {
     case 0:
         return replace(text, block, "", 0);
     case 1:

@@ -4,8 +4,6 @@
 
 #include "mutator/mutator.h"
 
-#include <stdbool.h>
-
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define NO_FILE UINT32_MAX /* the file index of a name without a file */
 
@@ -116,6 +114,7 @@ enum shape {
     GCOV_RECORD,
     GCOV_TARGET,
     GCOV_INLINEE,
+    SHAPES,
 };
 
 /* One field of a shape. */
@@ -144,6 +143,7 @@ struct tally {
 
 struct sprof42_mutator {
     sprof42_byte_mutator *change_bytes;
+    sprof42_change_filter *allows;
     uint64_t random;
     unsigned traits;
     size_t count, stored;

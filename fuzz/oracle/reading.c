@@ -121,12 +121,26 @@ static void require_counts(const struct sprof42_profile *profile, const struct s
     REQUIRE(seen.samples == info->samples && seen.depth == info->depth);
 }
 
+/* Decoding is lent "threads" that run each task at once, and must find what checking did alone. */
+static void *start_task(void *threads, void (*task)(void *argument), void *argument) {
+    (void)threads;
+    task(argument);
+    return argument;
+}
+
+static void finish_task(void *threads, void *started) {
+    (void)threads;
+    (void)started;
+}
+
 struct sprof42_profile *oracle_decode(const struct reading *reading,
                                       enum sprof42_tolerance tolerance) {
     struct watch watch;
     struct sprof42_info info;
     struct sprof42_profile *profile;
     watch_reading(&watch, tolerance, reading->size);
+    watch.options.start_task = start_task;
+    watch.options.finish_task = finish_task;
     uint64_t before = oracle_heap.peak = oracle_heap.live;
     enum sprof42_status status =
         sprof42_decode(reading->data, reading->size, &watch.options, &info, &profile);

@@ -7,9 +7,6 @@
 
 enum {
     MAX_SECTIONS = 16, /* twice what a canonical file has */
-    SUMMARY_SECTION = 1,
-    NAME_SECTION = 2,
-    METADATA_SECTION = 5,
 };
 
 #define COMPRESSED_FLAG ((uint64_t)1)
@@ -136,7 +133,7 @@ static void on_field(void *context, const struct sprof42_field *field) {
 
     bool hashed = spelling->features & SPROF42_HASHED;
     bool in_metadata = field->section < spelling->section_count &&
-                       spelling->sections[field->section].type == METADATA_SECTION;
+                       spelling->sections[field->section].type == SPROF42_SECTION_METADATA;
     uint64_t value = hashed && field->meaning ? sprof42_name_md5(*field->meaning)
                                               : oracle_hash(0, field->bytes, field->size);
     /* Among hashed names, every order that depends on names is free. */
@@ -161,9 +158,9 @@ static void spell_table(struct spelling *spelling) {
         struct sprof42_section section = spelling->sections[i];
         uint64_t free_flags = COMPRESSED_FLAG;
         /* Without a name, no profile remembers that its names were hashed. */
-        if (section.type == NAME_SECTION && (section.flags & HASH_FLAGS) == HASH_FLAGS)
+        if (section.type == SPROF42_SECTION_NAMES && (section.flags & HASH_FLAGS) == HASH_FLAGS)
             free_flags |= spelling->has_names ? UNIQ_FLAG : UNIQ_FLAG | HASH_FLAGS;
-        if (section.type == SUMMARY_SECTION && !(spelling->features & SPROF42_VTABLES))
+        if (section.type == SPROF42_SECTION_SUMMARY && !(spelling->features & SPROF42_VTABLES))
             free_flags |= VTABLES_FLAG;
         add(&spelling->ordered, "section_flags", section.flags & ~free_flags);
         add(&spelling->ordered, "section_offset", place_of(spelling, section.offset));

@@ -20,10 +20,9 @@ FAULT = f"{TARGET}: heap-buffer-overflow in store_past_the_end"
 DRIVER = f"""
 import os, runpy, sys
 sys.path.insert(0, {str(FUZZ)!r})
-from fuzzlib import builds, findings
-builds.Builder.build = lambda self, kind, targets: self.folder(kind)
-builds.Builder.code = builds.Code(os.environ["TOY_CODE"], os.environ["TOY_CODE"])
-findings.SHRINK_SECONDS = 1
+from fuzzlib import builds
+builds.Builder.build = lambda self, kind, *_: self.work / kind
+builds.own_code = lambda: builds.Code(os.environ["TOY_CODE"], os.environ["TOY_CODE"])
 runpy.run_path({str(FUZZ / "campaign")!r}, run_name="__main__")
 """
 
@@ -48,7 +47,7 @@ class CampaignTest(support.Case):
                                     ("afl", ["afl-clang-fast", "-fsanitize=fuzzer"])]:
                 harness = cls.builds / code / engine / "fuzz" / f"fuzz_{TARGET}"
                 harness.parent.mkdir(parents=True)
-                subprocess.run([*command, "-g", *flags, FUZZ / "tests" / "toy.c", "-o", harness], check=True,
+                subprocess.run([*command, "-g", *flags, FUZZ / "tests/readers/toy.c", "-o", harness], check=True,
                                capture_output=True, env=os.environ | {"AFL_LLVM_CMPLOG": "1"})
             (cls.builds / code / "plain").symlink_to(support.BUILD)
 
@@ -60,7 +59,7 @@ class CampaignTest(support.Case):
     def start(self, code, *words):
         process = subprocess.Popen(
             [sys.executable, "-B", "-c", DRIVER, "--work", self.builds / code, "--corpus", self.corpus, "--regressions",
-             self.tmp / "regressions", "--targets", TARGET, "--jobs", "1", *words],
+             self.tmp / "regressions", "--targets", TARGET, "--jobs", "1", "--shrink-time", "1", *words],
             env=os.environ | {"TOY_CODE": code}, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         self.addCleanup(process.stdout.close)
         self.addCleanup(process.wait)
@@ -97,6 +96,17 @@ class CampaignTest(support.Case):
         report = self.campaign("mended", "--report", status=0)
         self.assertRegex(report, rf"{TARGET} +libfuzzer +\d+ +\d+ +{self.turns()[-1]['executions']:,} ")
         self.assertIn(f"left out: {len(self.turns()) - 1}.", report)
+
+    def test_the_ledger_of_release_1_1_opens_whole(self):
+        """That release wrote released/ for the toy. It named the fault by three frames, and not by its line."""
+        shutil.copytree(FUZZ / "tests" / "released", self.corpus, dirs_exist_ok=True)
+        stored = [json.loads(line) for line in (self.corpus / "ledger-host.jsonl").read_text().splitlines()]
+        hits, executions = (sum(entry.get(field, 0) for entry in stored) for field in ["hits", "executions"])
+        report = self.campaign("faulty", "--report", status=1)
+        self.assertRegex(report, rf"{TARGET} +libfuzzer +\d+ +\d+ +{executions:,} ")
+        self.assertRegex(report, rf"(?s){FAULT}.*hits: {hits}; first seen \S+ in revision c1d6f3f\n.*findings: 1\n")
+        self.assertIn("open findings: 1\n", self.campaign("faulty", "--engines", "libfuzzer", "--time", "1", status=1))
+        self.campaign("mended", "--report", status=0)
 
     def test_a_kill_loses_no_crash_and_no_input(self):
         for engine, crashes, finds in [("afl", "**/crashes/id:*", "**/queue/id:*src:*"),

@@ -71,7 +71,7 @@ class MutatorTest(support.Case):
         def holds_needle(data):
             return b"needle:9" in support.sprof42("convert", "-", "--to", "text", stdin=data).stdout
 
-        small = shrink(big, holds_needle, self.mutator, 60)
+        small = shrink(big, lambda batch: map(holds_needle, batch), self.mutator, 60)
         self.assertEqual(self.ok(support.SPROF42, "convert", "-", "--to", "text", stdin=small), b"needle:9:1\n")
 
 

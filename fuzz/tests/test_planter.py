@@ -4,7 +4,7 @@ import sys
 import support
 
 sys.path.insert(0, str(support.ROOT / "fuzz"))
-from fuzzlib.operators import changes_in  # noqa: E402
+from fuzzlib.operators import FOLDERS, all_changes, changes_in  # noqa: E402
 
 
 def variants(text):
@@ -26,6 +26,12 @@ class OperatorTest(support.Case):
 
     def test_a_change_is_named_by_its_place(self):
         self.assertEqual([change.name for change in changes_in("a.c", "/* é */\nx = a == b;")], ["a.c:2:7:==:!="])
+
+    def test_the_whole_product_is_changed_and_no_test(self):
+        files = {change.file for change in all_changes(support.ROOT, FOLDERS)}
+        self.assertLessEqual({"codec/core", "program/read", "program/fit", "tools/check"},
+                             {file.rpartition("/")[0] for file in files})
+        self.assertEqual([file for file in files if "/tests/" in file], [])
 
     def test_an_unknown_change_is_refused_before_any_build(self):
         done = support.run(sys.executable, "-B", support.ROOT / "fuzz/plant", "--work", self.tmp, "--change", "a.c:1")

@@ -4,7 +4,7 @@ import sys
 import support
 
 sys.path.insert(0, str(support.ROOT / "fuzz"))
-from fuzzlib import coverage, engines, findings, report  # noqa: E402
+from fuzzlib import coverage, engines, report  # noqa: E402
 from fuzzlib.ledger import Ledger, Turn  # noqa: E402
 from fuzzlib.project import Trouble  # noqa: E402
 
@@ -49,11 +49,8 @@ class RecordTest(support.Case):
         path.write_text(path.read_text() + "[]\n")
         self.assertRaisesRegex(Trouble, r"jsonl:3: ", ledger.turns)
 
-    def test_a_fault_is_named_by_its_own_frames(self):
-        frames = "".join(f"    #{n} 0x1f in {name} a.c:1\n" for n, name in
-                         enumerate(["__msan_memcpy", "inner", "middle", "outer", "main"]))
-        self.assertEqual(findings.signature(f"==1==WARNING: MemorySanitizer: use-of-uninitialized-value\n{frames}"),
-                         "use-of-uninitialized-value in inner < middle < outer")
+    def test_a_finding_stays_text_in_a_terminal_and_in_a_log(self):
+        self.assertEqual(report.printable("a\x1b[2J\r##[error]é"), "a?[2J?#?[error]é")
 
     def test_a_finding_stays_text_on_the_page(self):
         page = coverage.page([], "", [turn(60, [(1, 10), (30, 20)])], ["ext: a <script> b"])

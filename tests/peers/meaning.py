@@ -123,6 +123,12 @@ def stored_sections(data: bytes) -> list[Section]:
     return found
 
 
+def without_uniq_flag(data: bytes) -> bytes:
+    """LLVM 22 gives hashed names no uniq flag, and we do. The names are the second entry of the section table."""
+    at = 18 + 32 + 12
+    return data[:at] + bytes([data[at] & ~4 if data[at] & 1 else data[at]]) + data[at + 1:]
+
+
 def sections(data: bytes) -> list[tuple[int, int, bytes]]:
     """Type, flags and payload of each section. LLVM writes metadata in hash order, so those bytes come sorted."""
     return [(kind, flags, bytes(sorted(payload)) if kind == 5 else payload)

@@ -80,6 +80,14 @@ class Cases(compilers.Case):
             done = support.sprof42("check", "--for", f"llvm-{self.release}", profile)
             self.assertEqual(done.returncode == 0, applied)
 
+    def test_hashed_unique_names_are_found(self):
+        unique = "-funique-internal-linkage-names", "-fno-inline"
+        name, = set(re.findall(r"@(\w+\.__uniq\.\d+)", self.ir(*unique)))
+        ours = self.ours(self.put("mix.prof", f"{name}:1000:1000\n 1: 1000\n".encode()), "ext103", "--md5")
+        for profile, applied in (ours, True), (self.put("llvm", meaning.without_uniq_flag(ours.read_bytes())), False):
+            ir = self.ir(*unique, f"-fprofile-sample-use={profile}")
+            self.assertEqual('"function_entry_count", i64 1000' in ir, applied)
+
     def test_a_name_with_a_dot_is_never_looked_up(self):
         """The symbol is pkg.route, but clang looks for pkg."""
         source = self.put("dotted.c", b'int route(int, int (*)(int)) __asm__("pkg.route");\n#include "route.c"\n')
@@ -87,8 +95,8 @@ class Cases(compilers.Case):
             profile = self.put("dotted.prof", compilers.LINES.replace(b"route", name))
             ir = self.ir(f"-I{peer.HERE}", f"-fprofile-sample-use={profile}", source=source)
             self.assertEqual('"function_entry_count", i64 1000' in ir, applied)
-            report = self.ok(support.SPROF42, "check", "--for", f"llvm-{self.release}", profile)
-            self.assertEqual(b"PORT-LOOKUP" not in report, applied)
+            done = support.sprof42("check", "--for", f"llvm-{self.release}", profile)
+            self.assertEqual((done.returncode, b"PORT-LOOKUP" in done.stdout), (0, False) if applied else (1, True))
 
     def test_calls_are_numbered_among_their_blocks(self):
         self.assertEqual(self.call_probes(), [(3, 2), (5, 2), (7, 1), (8, 2)])

@@ -52,6 +52,14 @@ class Cases(peer.Case):
     def written(self, text, **layout):
         return self.put("given.afdo", gcovfile.write(meaning.parse(text), self.version, **layout))
 
+    def test_a_short_working_set_is_read_and_converted(self):
+        body = self.written(ROUTE).read_bytes()[:-WORKING_SET_BYTES]
+        for length, size, conforms in (4, 4, True), (1, 4, True), (0, 0, True), (384, 100, False):
+            with self.subTest(length=length):
+                short = self.put("short.afdo", body + struct.pack("<II", 0xaf000000, length) + bytes(size))
+                self.assertEqual((self.counts(short), self.passes(short)), (RIGHT, conforms))
+                self.assertEqual(self.counts(self.ours(short, f"gcov{self.version}")), RIGHT)
+
     def counts(self, profile):
         return self.gcc.block_counts(profile, PROGRAM)
 

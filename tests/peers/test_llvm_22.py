@@ -45,7 +45,8 @@ class Differential(peer.Case):
                     ours = self.ours(source, "ext103", *our_options)
                     theirs = self.theirs(self.tool, source, "-extbinary", *their_options,
                                          *[VTABLES] * source.name.startswith("vtables"))
-                    self.assertEqual(meaning.sections(ours.read_bytes()), meaning.sections(theirs.read_bytes()))
+                    self.assertEqual(meaning.sections(meaning.without_uniq_flag(ours.read_bytes())),
+                                     meaning.sections(theirs.read_bytes()))
                     self.ok(SPROF42, "check", "--strict", theirs)
                     self.assert_shows(self.tool, ours, source, "--md5" in our_options)
                     self.assert_shows(SPROF42, theirs, source, "--md5" in our_options)
@@ -55,8 +56,8 @@ class Differential(peer.Case):
             with self.subTest(source.name):
                 hashed = self.ours(source, "ext103", "--md5")
                 theirs = self.theirs(self.tool, hashed, "-extbinary", "-use-md5")
-                self.assertEqual(meaning.sections(self.ours(hashed, "ext103").read_bytes()),
-                                 meaning.sections(theirs.read_bytes()))
+                ours = meaning.without_uniq_flag(self.ours(hashed, "ext103").read_bytes())
+                self.assertEqual(meaning.sections(ours), meaning.sections(theirs.read_bytes()))
 
     def test_weighted_merge(self):
         for kind in "classic", "plain", "probes", "contexts", "context-probes":

@@ -1,13 +1,14 @@
 """The enum values, struct layouts and signatures of each release are still those of the header.
 
 From a release's declarations this writes a C file of static assertions, so the compiler judges them for the platform
-at hand. A new release adds its own interface-VERSION.h.
+at hand. A new release adds its own interface-MAJOR.MINOR.h, which declarations.py prints.
 """
 import os
 import re
 from pathlib import Path
 
 import support
+from declarations import declarations, version_of
 
 RELEASES = sorted(Path(__file__).parent.glob("interface-*.h"))
 HEADER = support.ROOT / "codec/include/sprof42.h"
@@ -56,6 +57,13 @@ class Interface(support.Case):
         for released in RELEASES:
             self.assertEqual(self.complaints(HEADER.read_text(), released), "", released.name)
 
+    def test_this_release_has_its_guard(self):
+        header = HEADER.read_text()
+        guard = Path(__file__).with_name("interface-%s.h" % version_of(header).rpartition(".")[0])
+        self.assertIn(guard, RELEASES, "run tests/promises/declarations.py")
+        self.assertEqual(re.findall(r"\w+|\S", declarations(guard.read_text())),
+                         re.findall(r"\w+|\S", declarations(header)), "a new declaration needs a new version")
+
     def test_each_kind_of_break_is_noticed(self):
         for old, new, mention in [
             ("    SPROF42_RAW101,", "    SPROF42_RAW100, SPROF42_RAW101,", "SPROF42_RAW101"),
@@ -66,10 +74,14 @@ class Interface(support.Case):
             ("uint64_t done, uint64_t total", "uint32_t done, uint64_t total", "sprof42_options: on_progress"),
             ("sprof42_rule_at(size_t index)", "sprof42_rule_at(int index)", "sprof42_rule_at"),
             ("sprof42_version(void)", "sprof42_release(void)", "sprof42_version"),
+            ("SPROF42_EXT104,\n    SPROF42_GCOV3,", "SPROF42_GCOV3, SPROF42_EXT104,", "SPROF42_GCOV3"),
+            ("SPROF42_FILES = 1 << 11", "SPROF42_FILES = 1 << 13", "SPROF42_FILES"),
+            ("uint64_t timestamp);", "uint32_t timestamp);", "sprof42_builder_timestamp"),
         ]:
             with self.subTest(new):
                 self.assertIn(old, HEADER.read_text())
-                self.assertIn(mention, self.complaints(HEADER.read_text().replace(old, new), RELEASES[0]))
+                broken = HEADER.read_text().replace(old, new)
+                self.assertIn(mention, self.complaints(broken, Path(__file__).with_name("interface-1.1.h")))
 
 
 support.main()

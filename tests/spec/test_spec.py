@@ -9,7 +9,7 @@ from peers import meaning
 from spec import grammar
 from support import SPROF42
 
-sys.path.append(str(support.ROOT / "tools"))
+sys.path.append(str(support.ROOT / "tools/rules"))
 import rule_tables  # noqa: E402
 
 SPEC = rule_tables.SPEC.read_text()
@@ -54,7 +54,7 @@ class Spec(support.Case):
 
     def test_the_rules_are_those_of_the_rule_table(self):
         rules = rule_tables.load_rules(SPROF42)
-        self.assertEqual(SPEC, rule_tables.updated(SPEC, rules), "run tools/rule_tables.py")
+        self.assertEqual(SPEC, rule_tables.updated(SPEC, rules), "run tools/rules/rule_tables.py")
         self.assertEqual(set(re.findall(r"`([A-Z]+(?:-[A-Z]+)+)`", SPEC)), {rule["id"] for rule in rules})
 
     def test_the_version_is_that_of_the_header(self):

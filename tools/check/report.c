@@ -1,12 +1,47 @@
 #include "check/report.h"
 
-#include "describe.h"
+#include "support/describe.h"
 #include "support/exit.h"
 #include "support/progress.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+const char *shown_name(struct sprof42_name name, char out[SHOWN_NAME_SIZE]) {
+    if (name.text)
+        return sprof42_escape(name.text, name.size, out, SHOWN_NAME_SIZE);
+    snprintf(out, SHOWN_NAME_SIZE, "%" PRIu64, name.md5);
+    return out;
+}
+
+bool share_is_unknown(struct fit_share share) {
+    return share.all && share.unknown == share.all;
+}
+
+double share_percent(struct fit_share share) {
+    return fit_percent(share.hits, share.all - share.unknown);
+}
+
+static uint64_t saturated(fit_sum sum) {
+    return sum < UINT64_MAX ? (uint64_t)sum : UINT64_MAX;
+}
+
+/* "PATH: function work: count 900, 70.00% usable, 0.00% unknown [FIT-SOURCE-MOVED]" */
+static void print_function(FILE *stream, enum escape_style style, const struct outcome *outcome,
+                           const struct fit_function *function) {
+    char name[SHOWN_NAME_SIZE];
+    struct fit_share share = function->usable;
+    escape_string(stream, style, outcome->path);
+    fputs(": function ", stream);
+    escape_string(stream, style, shown_name(function->name, name));
+    const char *sign = style == ESCAPE_GITHUB ? "%25" : "%";
+    fprintf(stream, ": count %" PRIu64 ", %.2f%s usable, %.2f%s unknown", saturated(share.all),
+            fit_percent(share.hits, share.all), sign, fit_percent(share.unknown, share.all), sign);
+    if (function->cause)
+        fprintf(stream, " [%s]", function->cause->wording.rule);
+    fputc('\n', stream);
+}
 
 /* "PATH: conforms (raw binary 102, 3 functions, 1 note)" */
 static void print_verdict(FILE *stream, enum escape_style style, const struct outcome *outcome) {
@@ -57,25 +92,58 @@ static void json_finding(struct json *json, enum severity severity,
     json_end_object(json);
 }
 
-static void json_fit(struct json *json, const struct fit *fit) {
+static void json_share(struct json *json, struct fit_share share) {
+    if (share_is_unknown(share))
+        json_null(json, "percent");
+    else
+        json_real(json, "percent", share_percent(share), 2);
+    json_real(json, "unknown_percent", fit_percent(share.unknown, share.all), 2);
+}
+
+static void json_functions(struct json *json, const struct fit *fit) {
+    json_array(json, "by_function");
+    for (size_t i = 0; i < fit->function_count; i++) {
+        const struct fit_function *function = &fit->functions[i];
+        json_line(json);
+        json_object(json, NULL);
+        if (function->name.text)
+            json_bytes(json, "function", function->name.text, function->name.size);
+        else
+            json_count(json, "function", function->name.md5);
+        json_count(json, "count", saturated(function->usable.all));
+        json_share(json, function->usable);
+        json_text(json, "cause", function->cause ? function->cause->wording.rule : NULL);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void json_fit(struct json *json, const struct outcome *outcome) {
+    static const char *const choices[] = {
+        [FIT_NAMED] = "option", [FIT_BUILDER] = "program", [FIT_ASSUMED] = "assumption"};
+    const struct fit *fit = &outcome->fit;
+    struct fit_share match = fit->match.share;
     json_object(json, "match");
-    json_real(json, "percent", share_percent(fit->match), 2);
-    json_number(json, "missing_functions", fit->missing_functions);
-    json_number(json, "stale_functions", fit->stale_functions);
-    if (fit->match.unknown)
-        json_real(json, "unknown_percent", percent_of(fit->match.unknown, fit->match.all), 2);
+    json_real(json, "percent", share_percent(match), 2);
+    json_number(json, "missing_functions", fit->match.missing_functions);
+    json_number(json, "stale_functions", fit->match.stale_functions);
+    if (match.unknown)
+        json_real(json, "unknown_percent", fit_percent(match.unknown, match.all), 2);
     json_end_object(json);
 
     json_object(json, "usable");
-    if (share_is_unknown(fit->usable))
-        json_null(json, "percent");
-    else
-        json_real(json, "percent", share_percent(fit->usable), 2);
-    json_real(json, "unknown_percent", percent_of(fit->usable.unknown, fit->usable.all), 2);
-    json_text(json, "compared", fit->compared);
-    json_text(json, "compiler", fit->looked_up);
+    json_share(json, fit->usable);
+    json_text(json, "compared",
+              share_is_unknown(fit->usable)             ? "names"
+              : outcome->info.features & SPROF42_PROBES ? "probes"
+                                                        : "lines");
+    json_text(json, "compiler", fit->consumer->name);
+    json_text(json, "compiler_from", choices[fit->choice]);
     if (fit->usable.unknown)
         json_text(json, "unknown_reason", fit->unknowable);
+
+    if (fit->functions)
+        json_functions(json, fit);
     json_end_object(json);
 }
 
@@ -92,7 +160,7 @@ static void json_verdict(struct json *json, const struct outcome *outcome) {
         json_count(json, "samples", outcome->info.samples);
     }
     if (outcome->compared)
-        json_fit(json, &outcome->fit);
+        json_fit(json, outcome);
     json_end_object(json);
 }
 
@@ -158,7 +226,7 @@ void report_begin(struct report *report, enum report_form form) {
 }
 
 void report_file(struct report *report, const char *path) {
-    report->last_rule = NULL;
+    report->last_fix = NULL;
     if (report->form == REPORT_JSON) {
         json_line(&report->json);
         json_object(&report->json, NULL);
@@ -179,14 +247,23 @@ void report_finding(struct report *report, const char *path, enum severity sever
     } else {
         FILE *stream = report->form == REPORT_JUNIT ? report->findings.stream : stdout;
         finding_print(stream, ESCAPE_TERMINAL, path, severity, finding);
-        if (severity != SEVERITY_NOTE && finding->rule != report->last_rule)
+        if (severity != SEVERITY_NOTE && finding->rule->fix != report->last_fix)
             finding_print_fix(stream, ESCAPE_TERMINAL, finding->rule);
     }
-    report->last_rule = finding->rule;
+    report->last_fix = finding->rule->fix;
 }
 
 void report_verdict(struct report *report, const struct outcome *outcome) {
+    enum escape_style style = report->form == REPORT_GITHUB ? ESCAPE_GITHUB : ESCAPE_TERMINAL;
+    FILE *stream = report->form == REPORT_JUNIT ? report->findings.stream : stdout;
+    size_t listed =
+        outcome->compared && report->form != REPORT_JSON ? outcome->fit.function_count : 0;
     progress_clear();
+    for (size_t i = 0; i < listed; i++) {
+        if (report->form == REPORT_GITHUB)
+            fputs("::notice::", stream);
+        print_function(stream, style, outcome, &outcome->fit.functions[i]);
+    }
     if (report->form == REPORT_JSON) {
         json_verdict(&report->json, outcome);
     } else if (report->form == REPORT_JUNIT) {
@@ -196,8 +273,7 @@ void report_verdict(struct report *report, const struct outcome *outcome) {
             github_start(outcome->exit_status ? "error" : "notice", outcome->path);
             fputs(",title=sprof42::", stdout);
         }
-        print_verdict(stdout, report->form == REPORT_GITHUB ? ESCAPE_GITHUB : ESCAPE_TERMINAL,
-                      outcome);
+        print_verdict(stdout, style, outcome);
         putchar('\n');
     }
 }

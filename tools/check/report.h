@@ -2,7 +2,7 @@
 #ifndef CHECK_REPORT_H
 #define CHECK_REPORT_H
 
-#include "fit/fit.h"
+#include "program/include/program.h"
 #include "support/findings.h"
 #include "support/json.h"
 #include "support/junit.h"
@@ -29,11 +29,21 @@ struct outcome {
 
 struct report {
     enum report_form form;
-    const struct sprof42_rule *last_rule; /* in this file */
+    const char *last_fix; /* in this file */
     struct json json;
     struct junit junit;
     struct text_buffer findings; /* of this file, for its JUnit case */
 };
+
+enum {
+    SHOWN_NAME_SIZE = 200,
+};
+
+/* Printable and shortened, or the hash in decimal. Returns `out`. */
+const char *shown_name(struct sprof42_name name, char out[SHOWN_NAME_SIZE]);
+bool share_is_unknown(struct fit_share share);
+/* Of what could be judged. */
+double share_percent(struct fit_share share);
 
 void report_begin(struct report *report, enum report_form form);
 void report_file(struct report *report, const char *path);

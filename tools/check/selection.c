@@ -51,16 +51,28 @@ static bool survives_only(enum sprof42_class rule_class) {
            rule_class == SPROF42_CLASS_PORTABILITY || rule_class == SPROF42_CLASS_GATE;
 }
 
-bool selection_grade(const struct selection *selection, const struct sprof42_rule *rule,
-                     enum severity *severity) {
+static const struct selected *selected_of(const struct selection *selection,
+                                          const struct sprof42_rule *rule) {
     const struct selected *selected = selection->rules;
     while (selected->rule != rule)
         selected++;
+    return selected;
+}
+
+bool selection_ignores(const struct selection *selection, const struct sprof42_rule *rule) {
+    return selected_of(selection, rule)->by_id == CHOICE_IGNORE;
+}
+
+bool selection_grade(const struct selection *selection, const struct sprof42_rule *rule,
+                     enum severity at_most, enum severity *severity) {
+    const struct selected *selected = selected_of(selection, rule);
     enum choice choice = selected->by_id ? selected->by_id : selected->by_class;
     *severity = severity_of(rule->rule_class);
     if (choice == CHOICE_ERROR || selected->by_class == CHOICE_ERROR ||
         (selection->strict && rule->rule_class == SPROF42_CLASS_NONCANONICAL))
         *severity = SEVERITY_ERROR;
+    if (*severity < at_most && selected->by_id != CHOICE_ERROR)
+        *severity = at_most;
     if (choice == CHOICE_NONE)
         return !selection->only || survives_only(rule->rule_class);
     return choice != CHOICE_IGNORE;

@@ -25,8 +25,10 @@ void selection_free(struct selection *selection);
 /* Takes a comma-separated list of rules and classes; exits on one that is unknown or may not be
  * ignored. A rule named by id overrides its class, and otherwise the later choice holds. */
 void selection_add(struct selection *selection, enum choice choice, const char *list);
-/* False if the rule's findings are left out. */
+bool selection_ignores(const struct selection *selection, const struct sprof42_rule *rule);
+/* False if the rule's findings are left out. The severity is no graver than `at_most`, unless
+ * --error names the rule itself. */
 bool selection_grade(const struct selection *selection, const struct sprof42_rule *rule,
-                     enum severity *severity);
+                     enum severity at_most, enum severity *severity);
 
 #endif

@@ -1,12 +1,10 @@
-#include "show/bodies.h"
+/* Prints whole functions. */
+#include "show/show.h"
 
-#include "samples/weights.h"
-#include "support/exit.h"
 #include "support/findings.h"
 #include "support/progress.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 struct show {
     struct printer printer;
@@ -14,36 +12,26 @@ struct show {
     struct sprof42_view view;
     const size_t *chosen;
     size_t chosen_count;
-    uint32_t *open; /* by depth, the instances around the one being printed */
+    const struct sprof42_instance **open; /* by depth, the bodies around the one being printed */
 };
 
 static const struct sprof42_function *chosen_function(const struct show *show, size_t at) {
-    return &show->view.functions[show->chosen ? show->chosen[at] : at];
+    return &show->view.functions[show->chosen[at]];
 }
 
 /* Visits a function and its inlinees in order, without recursion. */
 static void walk(const struct show *show, const struct sprof42_function *function,
-                 void (*enter)(const struct show *, const struct sprof42_function *, uint32_t),
-                 void (*leave)(const struct show *, uint32_t)) {
-    const struct sprof42_instance *instances = show->view.instances;
-    uint32_t end = function->instance + instances[function->instance].extent;
-    for (uint32_t i = function->instance; i < end; i++) {
-        show->open[instances[i].depth] = i;
-        enter(show, function, i);
-        uint32_t next_depth = i + 1 < end ? instances[i + 1].depth : 0;
-        for (uint32_t depth = instances[i].depth + 1; depth-- > next_depth;)
+                 void (*enter)(const struct show *, const struct sprof42_function *,
+                               const struct sprof42_instance *),
+                 void (*leave)(const struct show *, const struct sprof42_instance *)) {
+    const struct sprof42_instance *top = &show->view.instances[function->instance];
+    FOR_EACH_BODY (body, top) {
+        show->open[body->depth] = body;
+        enter(show, function, body);
+        uint32_t next_depth = body + 1 < top + top->extent ? body[1].depth : 0;
+        for (uint32_t depth = body->depth + 1; depth-- > next_depth;)
             leave(show, show->open[depth]);
     }
-}
-
-/* The next inlinee of the same caller, or NULL. */
-static const struct sprof42_instance *next_sibling(const struct show *show, uint32_t index) {
-    const struct sprof42_instance *instances = show->view.instances;
-    if (!instances[index].depth)
-        return NULL;
-    uint32_t caller = show->open[instances[index].depth - 1];
-    uint32_t next = index + instances[index].extent;
-    return next < caller + instances[caller].extent ? &instances[next] : NULL;
 }
 
 /* ---- LLVM's layout ---- */
@@ -105,8 +93,7 @@ static void text_records(const struct show *show, const struct sprof42_instance 
 }
 
 static void text_enter(const struct show *show, const struct sprof42_function *function,
-                       uint32_t index) {
-    const struct sprof42_instance *instance = &show->view.instances[index];
+                       const struct sprof42_instance *instance) {
     if (instance->depth) {
         indent(instance, -2);
         print_location(stdout, instance->location);
@@ -127,16 +114,17 @@ static void text_enter(const struct show *show, const struct sprof42_function *f
                               : "No inlined callsites in this function");
 }
 
-static void text_leave(const struct show *show, uint32_t index) {
-    const struct sprof42_instance *instance = &show->view.instances[index];
+static void text_leave(const struct show *show, const struct sprof42_instance *instance) {
     if (instance->extent > 1) {
         indent(instance, 0);
         puts("}");
     }
-    const struct sprof42_instance *next = next_sibling(show, index);
-    if (instance->depth && (!next || location_order(next->location, instance->location) != 0))
-        text_vtables(show, &show->view.instances[show->open[instance->depth - 1]],
-                     &instance->location);
+    if (!instance->depth)
+        return;
+    const struct sprof42_instance *caller = show->open[instance->depth - 1];
+    const struct sprof42_instance *next = instance + instance->extent;
+    if (next == caller + caller->extent || location_order(next->location, instance->location) != 0)
+        text_vtables(show, caller, &instance->location);
 }
 
 static void show_text(const struct show *show) {
@@ -184,8 +172,7 @@ static void json_records(const struct show *show, const char *key, uint32_t firs
 }
 
 static void json_enter(const struct show *show, const struct sprof42_function *function,
-                       uint32_t index) {
-    const struct sprof42_instance *instance = &show->view.instances[index];
+                       const struct sprof42_instance *instance) {
     struct json *json = show->json;
     json_object(json, NULL);
     if (instance->depth)
@@ -214,8 +201,8 @@ static void json_enter(const struct show *show, const struct sprof42_function *f
     json_array(json, "inlinees");
 }
 
-static void json_leave(const struct show *show, uint32_t index) {
-    (void)index;
+static void json_leave(const struct show *show, const struct sprof42_instance *instance) {
+    (void)instance;
     json_end_array(show->json);
     json_end_object(show->json);
 }
@@ -225,7 +212,7 @@ static void show_json(const struct show *show, const struct sprof42_info *info) 
     json_object(json, NULL);
     json_format(json, info);
     json_text(json, "verdict", verdict_name(info->verdict));
-    json_features(json, "features", show->view.features);
+    json_words(json, "features", feature_names(show->view.features));
     json_array(json, "functions");
     for (size_t i = 0; i < show->chosen_count && !ferror(stdout); i++) {
         json_line(json);
@@ -268,7 +255,7 @@ void show_bodies(enum show_form form, struct printer printer, const struct sprof
         .view = sprof42_profile_view(printer.profile),
         .chosen = chosen,
         .chosen_count = count,
-        .open = must_allocate((size_t)info->depth + 1, sizeof *show.open),
+        .open = LASTING(const struct sprof42_instance *, (size_t)info->depth + 1),
     };
     if (form == SHOW_JSON)
         show_json(&show, info);
@@ -276,5 +263,4 @@ void show_bodies(enum show_form form, struct printer printer, const struct sprof
         show_table(&show);
     else
         show_text(&show);
-    free(show.open);
 }

@@ -1,23 +1,23 @@
 /* A file can use one long name many times over, so names are compared by hashes that are each
  * computed once. */
-#include "show/choose.h"
-
-#include "samples/pattern.h"
-#include "support/growable.h"
+#include "show/show.h"
 
 #include <string.h>
 
 struct typed_frame {
-    struct typed_name name;
+    struct pattern name;
     unsigned long line, discriminator;
 };
 
 struct chooser {
     const struct sprof42_profile *profile;
     uint64_t *hashes; /* by name; 0 until it is needed */
-    struct typed_name whole;
     LIST(struct typed_frame) frames;
 };
+
+static struct pattern name_between(const char *start, const char *end) {
+    return pattern_of(pool_text(&command_pool, start, (size_t)(end - start)));
+}
 
 static void parse_context(struct chooser *chooser, const char *text) {
     const char *end = text + strlen(text);
@@ -25,23 +25,22 @@ static void parse_context(struct chooser *chooser, const char *text) {
         text++, end--;
     for (const char *colon; (colon = strchr(text, ':'));) {
         char *rest;
-        struct typed_frame frame = {.name = typed_name_of(text, (size_t)(colon - text)),
+        struct typed_frame frame = {.name = name_between(text, colon),
                                     .line = strtoul(colon + 1, &rest, 10)};
         if (*rest == '.')
             frame.discriminator = strtoul(rest + 1, &rest, 10);
         if (strncmp(rest, " @ ", 3) != 0)
             break;
-        LIST_ADD(chooser->frames, frame);
+        POOL_ADD(&command_pool, chooser->frames, frame);
         text = rest + 3;
     }
-    struct typed_frame leaf = {.name = typed_name_of(text, (size_t)(end - text))};
-    LIST_ADD(chooser->frames, leaf);
+    POOL_ADD(&command_pool, chooser->frames, (struct typed_frame){.name = name_between(text, end)});
 }
 
-static bool name_is(const struct chooser *chooser, uint32_t name, struct typed_name typed) {
+static bool name_is(const struct chooser *chooser, uint32_t name, const struct pattern *typed) {
     if (!chooser->hashes[name])
         chooser->hashes[name] = sprof42_name_md5(sprof42_profile_name(chooser->profile, name));
-    return typed_name_is(typed, chooser->hashes[name]);
+    return pattern_is(typed, chooser->hashes[name]);
 }
 
 static bool context_is_wanted(const struct chooser *chooser, uint32_t context) {
@@ -53,7 +52,7 @@ static bool context_is_wanted(const struct chooser *chooser, uint32_t context) {
         const struct typed_frame *typed = &chooser->frames.items[i];
         if (typed->line != frames[i].location.line ||
             typed->discriminator != frames[i].location.discriminator ||
-            !name_is(chooser, frames[i].name, typed->name))
+            !name_is(chooser, frames[i].name, &typed->name))
             return false;
     }
     return true;
@@ -61,18 +60,15 @@ static bool context_is_wanted(const struct chooser *chooser, uint32_t context) {
 
 size_t choose_functions(const struct sprof42_profile *profile, const char *wanted, size_t *chosen) {
     struct sprof42_view view = sprof42_profile_view(profile);
-    struct chooser chooser = {.profile = profile,
-                              .hashes = must_allocate(view.name_count, sizeof *chooser.hashes),
-                              .whole = typed_name_of(wanted, strlen(wanted))};
+    struct chooser chooser = {.profile = profile, .hashes = LASTING(uint64_t, view.name_count)};
+    struct pattern whole = pattern_of(wanted);
     parse_context(&chooser, wanted);
     size_t count = 0;
-    for (size_t f = 0; f < view.function_count; f++) {
-        const struct sprof42_function *function = &view.functions[f];
-        if (name_is(&chooser, view.instances[function->instance].name, chooser.whole) ||
+    for (size_t i = 0; i < view.function_count; i++) {
+        const struct sprof42_function *function = &view.functions[chosen[i]];
+        if (name_is(&chooser, view.instances[function->instance].name, &whole) ||
             context_is_wanted(&chooser, function->context))
-            chosen[count++] = f;
+            chosen[count++] = chosen[i];
     }
-    free(chooser.frames.items);
-    free(chooser.hashes);
     return count;
 }

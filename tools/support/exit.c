@@ -49,6 +49,11 @@ int complain(int status, const char *format, ...) {
     return status;
 }
 
+int complain_of(enum sprof42_status status, const char *subject) {
+    return status ? complain(exit_of(status), "%s: %s", subject, sprof42_status_text(status))
+                  : EXIT_DONE;
+}
+
 void usage_error(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -65,9 +70,19 @@ void usage_command(const char *name) {
     running_command = name;
 }
 
+_Noreturn static void out_of_memory(void) {
+    exit(complain(EXIT_NO_VERDICT, "out of memory"));
+}
+
+struct pool command_pool = {.out_of_memory = out_of_memory};
+
+struct pool must_pool(void) {
+    return (struct pool){.out_of_memory = out_of_memory};
+}
+
 void *must_have(void *block) {
     if (!block)
-        exit(complain(EXIT_NO_VERDICT, "out of memory"));
+        out_of_memory();
     return block;
 }
 

@@ -2,10 +2,9 @@
 #ifndef SUPPORT_EXIT_H
 #define SUPPORT_EXIT_H
 
-#include <sprof42.h>
+#include "program/base/list.h"
 
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof(array)[0])
-#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#include <sprof42.h>
 
 enum exit_status {
     EXIT_DONE = 0,       /* conforms, equal, done */
@@ -20,7 +19,9 @@ int exit_worst(int a, int b);
 
 /* Prints "sprof42: MESSAGE" as one line, escaped for a terminal, and returns `status`. */
 int complain(int status, const char *format, ...) PRINTF_LIKE(2, 3);
-/* The same, with a pointer to the running subcommand's --help; exits with EXIT_TROUBLE. */
+/* Says "SUBJECT: " and what the status means, unless it is SPROF42_OK. Returns exit_of() it. */
+int complain_of(enum sprof42_status status, const char *subject);
+/* Like complain(), with a pointer to the running subcommand's --help; exits with EXIT_TROUBLE. */
 _Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Names the running subcommand for usage_error(). */
 void usage_command(const char *name);
@@ -29,5 +30,11 @@ void usage_command(const char *name);
 void *must_have(void *block) __attribute__((returns_nonnull));
 /* Zeroed memory for free(), on the same terms. `count` may be 0. */
 void *must_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+/* A pool on the same terms. */
+struct pool must_pool(void);
+/* Such a pool for what may last until the command ends. Only the main thread may use it. */
+extern struct pool command_pool;
+/* A zeroed array in it. */
+#define LASTING(type, count) ((type *)pool_allocate(&command_pool, count, sizeof(type)))
 
 #endif

@@ -24,6 +24,8 @@ int input_read(const char *path, uint64_t limit, struct input *input);
 const char *input_error_text(int error);
 /* input_read() that says what went wrong and returns an exit status. */
 int input_open(const char *path, uint64_t limit, struct input *input);
+/* Says what an error of input_read() means, and returns its exit status. */
+int input_complain(const char *path, uint64_t limit, int error);
 /* Says that the first `done` bytes will seldom be read again, so that they need not stay in memory.
  * They remain readable. */
 void input_release(struct input *input, uint64_t done);
@@ -34,11 +36,19 @@ bool input_changed(struct input *input);
  * the file and exits. */
 void input_close(struct input *input);
 
+/* No output replaces a protected file, under any of its names. input_read() protects what it reads,
+ * so file_protect() is for a file that is read in another way, or by another process. */
+void file_protect(const char *path);
+/* For a file whose new version the command is about to write, such as a baseline. */
+void file_unprotect(const char *path);
+bool file_is_protected(const char *path);
+
 struct output {
     FILE *stream;
     const char *path;
     char *target;    /* `path` after following links */
     char *temporary; /* NULL where the bytes go straight to a device, pipe or descriptor */
+    bool replaces;   /* `target` is a regular file already */
     bool in_place;   /* `temporary` is in another folder, and is copied over `target` */
     int error;       /* of the first output_write() that failed */
 };

@@ -4,7 +4,6 @@
 #include "support/progress.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 const char *severity_name(enum severity severity) {
     static const char *const names[] = {"error", "unsupported", "warning", "note"};
@@ -75,9 +74,7 @@ void finding_print_fix(FILE *stream, enum escape_style style, const struct sprof
 }
 
 bool difference_has_value(const struct sprof42_difference *difference) {
-    static const char *const without[] = {"feature", "symbol", "vtable-site", "file"};
-    for (size_t i = 0; i < ARRAY_SIZE(without); i++)
-        if (strcmp(difference->what, without[i]) == 0)
-            return false;
-    return true;
+    enum sprof42_difference_kind kind = difference->kind;
+    return kind != SPROF42_DIFFERENT_FEATURE && kind != SPROF42_DIFFERENT_SYMBOL &&
+           kind != SPROF42_DIFFERENT_VTABLE_SITE && kind != SPROF42_DIFFERENT_FILE;
 }

@@ -1,16 +1,8 @@
-/* Growable arrays, which start zeroed. Running out of memory ends the command. */
+/* Adding to a list whose items are for free(). Running out of memory ends the command. */
 #ifndef SUPPORT_GROWABLE_H
 #define SUPPORT_GROWABLE_H
 
 #include "support/exit.h"
-
-#include <stdlib.h>
-
-#define LIST(type)                                                                                 \
-    struct {                                                                                       \
-        type *items;                                                                               \
-        size_t count, capacity;                                                                    \
-    }
 
 static inline void *list_grown(void *items, size_t count, size_t *capacity, size_t item_size) {
     if (count < *capacity)
@@ -24,13 +16,5 @@ static inline void *list_grown(void *items, size_t count, size_t *capacity, size
     ((list).items =                                                                                \
          list_grown((list).items, (list).count, &(list).capacity, sizeof *(list).items),           \
      (list).items[(list).count] = (__VA_ARGS__), (list).count++)
-
-#define LIST_LAST(list) ((list).items[(list).count - 1])
-
-#define LIST_SORT(list, compare)                                                                   \
-    ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, compare) : (void)0)
-
-/* -1, 0 or 1, for the comparisons of qsort(). */
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 #endif

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -23,16 +24,25 @@ struct mapping {
     size_t page_size;
     int fd;
     struct stat opened;
-    volatile sig_atomic_t faulted;
+    atomic_bool faulted;
     bool change_told;
     struct mapping *next;
 };
 
-static struct mapping *volatile mappings;
+/* The handler below may run in any thread, so the list has a lock that it can take. */
+static struct mapping *mappings;
+static atomic_flag mappings_in_use = ATOMIC_FLAG_INIT;
+
+static void lock_mappings(void) {
+    while (atomic_flag_test_and_set(&mappings_in_use))
+        continue;
+}
 
 /* A page that the file no longer has becomes zeros, with all after it, and the reader goes on. */
 static void on_bus_error(int signal_number, siginfo_t *fault, void *context) {
+    bool mended = false;
     (void)context;
+    lock_mappings();
     for (struct mapping *m = mappings; m && fault->si_code == BUS_ADRERR; m = m->next) {
         size_t size = (size_t)m->opened.st_size,
                at = (uintptr_t)fault->si_addr - (uintptr_t)m->data;
@@ -40,11 +50,12 @@ static void on_bus_error(int signal_number, siginfo_t *fault, void *context) {
             continue;
         at -= at % m->page_size;
         m->faulted = true;
-        if (mmap(m->data + at, size - at, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1,
-                 0) != MAP_FAILED)
-            return;
+        mended = mmap(m->data + at, size - at, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
+                      -1, 0) != MAP_FAILED;
     }
-    temporary_die(signal_number);
+    atomic_flag_clear(&mappings_in_use);
+    if (!mended)
+        temporary_die(signal_number);
 }
 
 static void mapping_free(struct mapping *m) {
@@ -71,7 +82,9 @@ static bool map_file(int fd, const char *path, const struct stat *file, struct i
         mapping_free(m);
         return false;
     }
+    lock_mappings();
     mappings = m;
+    atomic_flag_clear(&mappings_in_use);
     struct sigaction action = {.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO};
     sigaction(SIGBUS, &action, NULL);
     *input = (struct input){.data = m->data, .size = size, .mapping = m};
@@ -136,6 +149,7 @@ int input_read(const char *path, uint64_t limit, struct input *input) {
     *input = (struct input){0};
     if (!limit)
         limit = DEFAULT_MAX_INPUT;
+    file_protect(path);
     if (strcmp(path, "-") == 0) {
         /* A second read would find nothing, and the file would be called empty. */
         static bool taken;
@@ -161,7 +175,10 @@ const char *input_error_text(int error) {
 }
 
 int input_open(const char *path, uint64_t limit, struct input *input) {
-    int error = input_read(path, limit, input);
+    return input_complain(path, limit, input_read(path, limit, input));
+}
+
+int input_complain(const char *path, uint64_t limit, int error) {
     if (error == EFBIG)
         return complain(EXIT_NO_VERDICT,
                         "%s is larger than the limit of %" PRIu64
@@ -195,10 +212,12 @@ void input_close(struct input *input) {
         exit(
             complain(EXIT_TROUBLE, "cannot read %s: %s", m->path, input_error_text(INPUT_CHANGED)));
     if (m) {
-        struct mapping *volatile *link = &mappings;
+        lock_mappings();
+        struct mapping **link = &mappings;
         while (*link != m)
             link = &(*link)->next;
         *link = m->next;
+        atomic_flag_clear(&mappings_in_use);
         mapping_free(m);
     } else {
         free((void *)input->data);

@@ -39,6 +39,7 @@ void junit_add(struct junit *junit, struct junit_case test) {
     fputs("</testcase>\n", stream);
 }
 
+/* Leaves the tag open. */
 static void open_totals(const struct junit *junit, FILE *stream, const char *tag,
                         const char *name) {
     const uint64_t *totals = junit->totals;
@@ -47,17 +48,17 @@ static void open_totals(const struct junit *junit, FILE *stream, const char *tag
         tests += totals[i];
     fputs(tag, stream);
     attribute(stream, "name", name);
-    fprintf(stream,
-            " tests=\"%" PRIu64 "\" failures=\"%" PRIu64 "\" errors=\"%" PRIu64
-            "\" skipped=\"%" PRIu64 "\">\n",
-            tests, totals[JUNIT_FAILURE], totals[JUNIT_ERROR], totals[JUNIT_SKIPPED]);
+    fprintf(stream, " tests=\"%" PRIu64 "\" failures=\"%" PRIu64 "\" errors=\"%" PRIu64 "\"", tests,
+            totals[JUNIT_FAILURE], totals[JUNIT_ERROR]);
 }
 
 void junit_end(struct junit *junit, FILE *stream, const char *suite_name) {
     char *cases = text_close(&junit->cases);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", stream);
     open_totals(junit, stream, "<testsuites", suite_name);
-    open_totals(junit, stream, "  <testsuite", suite_name);
+    open_totals(junit, stream, ">\n  <testsuite", suite_name);
+    /* The schema of Jenkins allows this attribute here, but not on <testsuites>. */
+    fprintf(stream, " skipped=\"%" PRIu64 "\">\n", junit->totals[JUNIT_SKIPPED]);
     fputs(cases, stream);
     fputs("  </testsuite>\n</testsuites>\n", stream);
     free(cases);

@@ -176,6 +176,7 @@ bool symbol_list_parse(const char *bytes, size_t size,
     bool drops_underscore = !signs.underscore_not_added &&
                             (signs.underscore_added ||
                              (signs.underscored > UNDERSCORED_BY_CHANCE && !signs.looks_like_elf));
+    bool any = false;
     while (next_line(&rest, &line, error)) {
         struct listed listed = listed_on(line);
         struct span name = listed.name;
@@ -191,8 +192,48 @@ bool symbol_list_parse(const char *bytes, size_t size,
         }
         if (name.at < name.end)
             on_symbol(context, (struct sprof42_name){.text = name.at, .size = span_size(name)});
+        any |= name.at < name.end;
     }
-    return true;
+    return any || parse_fail(error, 0,
+                             "it lists no function; expected a name on each line, or what nm "
+                             "prints for a binary that is not stripped");
+}
+
+/* ---- Renamed functions ---- */
+
+static struct sprof42_name take_word(struct span *line) {
+    struct span word = *line;
+    cut_at(&word, ' ');
+    cut_at(&word, '\t');
+    line->at = word.end;
+    skip(line, " \t");
+    return (struct sprof42_name){.text = word.at, .size = span_size(word)};
+}
+
+bool rename_list_parse(const char *bytes, size_t size,
+                       bool (*on_pair)(void *context, struct sprof42_name old,
+                                       struct sprof42_name new),
+                       void *context, struct parse_error *error) {
+    static const char *const clang_kinds[] = {"name", "type", "encoding", NULL};
+    struct span rest = {bytes, bytes + size}, line;
+    *error = (struct parse_error){0};
+    while (next_line(&rest, &line, error)) {
+        struct sprof42_name old = take_word(&line);
+        struct sprof42_name new = take_word(&line);
+        if (span_size(line) && name_index(clang_kinds, old.text, old.size) >= 0)
+            return parse_fail(error, error->place,
+                              "found a line of clang's remapping file, which only a demangler can "
+                              "apply; expected two whole linkage names, the old and the new");
+        if (span_size(line) || !new.size)
+            return parse_fail(
+                error, error->place,
+                "found %s; expected an old and a new linkage name, with a blank between",
+                new.size ? "more than two words" : "one word");
+        if (!on_pair(context, old, new))
+            return parse_fail(error, error->place,
+                              "an earlier line gives this name another new name; expected one");
+    }
+    return !*error->message;
 }
 
 /* ---- Inputs to merge ---- */

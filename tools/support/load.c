@@ -3,10 +3,10 @@
 #include "support/exit.h"
 #include "support/findings.h"
 #include "support/lists.h"
-#include "support/parallel.h"
 #include "support/progress.h"
+#include "support/text.h"
 
-#include <stdlib.h>
+#include <stdarg.h>
 
 static bool tolerates(enum sprof42_tolerance tolerance, const struct sprof42_rule *rule) {
     if (rule->rule_class == SPROF42_CLASS_INVALID)
@@ -16,50 +16,55 @@ static bool tolerates(enum sprof42_tolerance tolerance, const struct sprof42_rul
 
 /* ---- Warnings that wait for the outcome ---- */
 
-enum outcome {
-    NOT_WRITTEN,
-    WRITTEN,
-    OUTCOME_COUNT
-};
+typedef LIST(char *) line_list;
 
-/* The waiting lines, as they are to be printed after each outcome. */
-static struct {
-    FILE *stream;
-    char *text;
-    size_t size;
-} waiting[OUTCOME_COUNT];
+/* The warnings as they read if the output is written and if it is not, and the account of it. */
+static line_list if_written, if_not_written, account;
+static bool holding;
 
 void narration_hold(void) {
-    for (int i = 0; i < OUTCOME_COUNT; i++)
-        waiting[i].stream = must_have(open_memstream(&waiting[i].text, &waiting[i].size));
+    holding = true;
+}
+
+static void flush(line_list *lines, bool printed) {
+    for (size_t i = 0; i < lines->count && printed; i++)
+        fputs(lines->items[i], stderr);
+    lines->count = 0;
 }
 
 void narration_settle(bool written) {
-    for (int i = 0; i < OUTCOME_COUNT && waiting[i].stream; i++) {
-        bool failed = ferror(waiting[i].stream);
-        failed |= fclose(waiting[i].stream) != 0;
-        waiting[i].stream = NULL;
-        progress_clear();
-        if (i == (written ? WRITTEN : NOT_WRITTEN))
-            fwrite(must_have(failed ? NULL : waiting[i].text), 1, waiting[i].size, stderr);
-        free(waiting[i].text);
-    }
+    progress_clear();
+    flush(&if_not_written, !written);
+    flush(&if_written, written);
+    flush(&account, written);
+    holding = false;
+}
+
+void narrate_if_written(const char *format, ...) {
+    char words[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(words, sizeof words, format, arguments);
+    va_end(arguments);
+    POOL_ADD(&command_pool, account, pool_format(&command_pool, "sprof42: %s\n", words));
+}
+
+static char *warning_of(const char *path, struct sprof42_finding finding, const char *ending) {
+    struct text_buffer buffer;
+    finding.message = pool_format(&command_pool, "%s%s", finding.message, ending);
+    finding_print(text_open(&buffer), ESCAPE_TERMINAL, path, SEVERITY_WARNING, &finding);
+    return text_keep(&buffer);
 }
 
 static void tell_tolerated(const char *path, const struct sprof42_finding *finding) {
-    if (!waiting[WRITTEN].stream) {
+    if (!holding) {
         finding_print(stderr, ESCAPE_TERMINAL, path, SEVERITY_WARNING, finding);
         return;
     }
-    const struct sprof42_rule *rule = finding->rule;
-    bool repaired = rule->rule_class == SPROF42_CLASS_INVALID && rule->repairable;
-    char message[4096];
-    snprintf(message, sizeof message, "%s; %s", finding->message,
-             repaired ? "repaired" : "accepted with --lossy");
-    struct sprof42_finding told = *finding;
-    told.message = message;
-    finding_print(waiting[WRITTEN].stream, ESCAPE_TERMINAL, path, SEVERITY_WARNING, &told);
-    finding_print(waiting[NOT_WRITTEN].stream, ESCAPE_TERMINAL, path, SEVERITY_WARNING, finding);
+    bool repaired = finding->rule->rule_class == SPROF42_CLASS_INVALID && finding->rule->repairable;
+    const char *ending = repaired ? "; repaired" : "; accepted with --lossy";
+    POOL_ADD(&command_pool, if_written, warning_of(path, *finding, ending));
+    POOL_ADD(&command_pool, if_not_written, warning_of(path, *finding, ""));
 }
 
 /* ---- Narrating ---- */
@@ -73,7 +78,7 @@ static void tell_finding(void *context, const struct sprof42_finding *finding) {
         return;
     if (narrator->only_looking && (severity == SEVERITY_WARNING || severity == SEVERITY_NOTE))
         return;
-    if (input_changed(&narrator->input))
+    if (narrator->input && input_changed(narrator->input))
         return;
     if (tolerates(narrator->tolerance, rule)) {
         tell_tolerated(narrator->path, finding);
@@ -91,7 +96,8 @@ static void tell_finding(void *context, const struct sprof42_finding *finding) {
 
 static void tell_progress(void *context, uint64_t done, uint64_t total) {
     struct narrator *narrator = context;
-    input_release(&narrator->input, done);
+    if (narrator->input)
+        input_release(narrator->input, done);
     progress_show(narrator->activity, done, total);
 }
 
@@ -105,77 +111,55 @@ struct sprof42_options narrate(const struct sprof42_options *options, const char
     return narrated;
 }
 
-/* Decodes the narrator's input, and closes it. */
-static int decode(const struct sprof42_options *narrated, struct sprof42_info *info,
-                  struct sprof42_profile **out) {
-    struct narrator *narrator = narrated->context;
-    struct input *input = &narrator->input;
-    const char *path = narrator->path;
-    enum sprof42_status status = sprof42_decode(input->data, input->size, narrated, info, out);
-    bool changed = input_changed(input);
-    input_close(input);
+int narrate_loss(const struct sprof42_options *options, const char *path, const char *rule_id,
+                 const char *message) {
+    struct narrator narrator = {.path = path, .tolerance = options->tolerance};
+    struct sprof42_finding finding = {
+        .rule = sprof42_rule_find(rule_id), .message = message, .function = "", .count = 1};
+    tell_finding(&narrator, &finding);
+    return tolerates(options->tolerance, finding.rule) ? EXIT_DONE : EXIT_FAILED;
+}
+
+/* ---- Loading ---- */
+
+int profile_take(struct opened *opened, const struct sprof42_options *options,
+                 enum load_purpose purpose, struct sprof42_info *info,
+                 struct sprof42_profile **out) {
+    const char *path = opened->path;
+    *out = NULL;
+    *info = (struct sprof42_info){.verdict = SPROF42_LIMIT};
+    if (opened->error)
+        return input_complain(path, options->max_input, opened->error);
+    struct narrator narrator;
+    struct sprof42_options narrated = narrate(options, path, &narrator);
+    narrator.only_looking = purpose == LOAD_TO_LOOK;
+    narrator.input = &opened->input;
+    enum sprof42_status status = opened_decode(opened, &narrated, info, out);
+    if (input_changed(&opened->input))
+        exit(input_complain(path, 0, INPUT_CHANGED));
+    input_close(&opened->input);
     progress_clear();
-    if (changed) {
-        sprof42_profile_free(*out);
-        *out = NULL;
-        return complain(EXIT_TROUBLE, "cannot read %s: %s", path, input_error_text(INPUT_CHANGED));
-    }
-    if (status == SPROF42_OK)
-        return EXIT_DONE;
-    if (status == SPROF42_INVALID && narrated->tolerance == SPROF42_REPAIR)
+    if (status == SPROF42_INVALID && options->tolerance == SPROF42_REPAIR)
         return complain(EXIT_FAILED,
                         "%s does not conform and cannot be repaired without loss; "
                         "--lossy takes it as it is",
                         path);
-    return complain(exit_of(status), "%s: %s", path, sprof42_status_text(status));
+    if (!status && info->verdict && narrator.only_looking)
+        complain(EXIT_DONE, "warning: %s does not conform; see `sprof42 check`", path);
+    return complain_of(status, path);
 }
 
-static int open_input(const struct sprof42_options *narrated, struct sprof42_info *info,
-                      struct sprof42_profile **out) {
-    struct narrator *narrator = narrated->context;
-    *out = NULL;
-    *info = (struct sprof42_info){.verdict = SPROF42_LIMIT};
-    return input_open(narrator->path, narrated->max_input, &narrator->input);
-}
-
-int profile_load(const char *path, const struct sprof42_options *options, struct sprof42_info *info,
-                 struct sprof42_profile **out) {
-    struct narrator narrator;
-    struct sprof42_info unwanted;
-    struct sprof42_options narrated = narrate(options, path, &narrator);
-    if (!info)
-        info = &unwanted;
-    int status = open_input(&narrated, info, out);
-    return status ? status : decode(&narrated, info, out);
-}
-
-static struct sprof42_options narrate_looking(const struct sprof42_options *options,
-                                              const char *path, struct narrator *narrator) {
+int profiles_look_at(const char *const *paths, size_t count, const struct sprof42_options *options,
+                     struct sprof42_info *infos, struct sprof42_profile **out) {
     struct sprof42_options lossy = *options;
     lossy.tolerance = SPROF42_LOSSY;
-    lossy = narrate(&lossy, path, narrator);
-    narrator->only_looking = true;
-    return lossy;
-}
-
-static int decode_any(const struct sprof42_options *narrated, struct sprof42_info *info,
-                      struct sprof42_profile **out) {
-    int status = decode(narrated, info, out);
-    if (status == EXIT_DONE && info->verdict != SPROF42_OK)
-        complain(EXIT_DONE, "warning: %s does not conform; see `sprof42 check`",
-                 ((struct narrator *)narrated->context)->path);
+    struct series *series = series_open(paths, count, &lossy, EARLY_DECODE);
+    int status = EXIT_DONE;
+    for (size_t i = 0; i < count; i++)
+        status = exit_worst(
+            status, profile_take(series_next(series), &lossy, LOAD_TO_LOOK, &infos[i], &out[i]));
+    series_close(series);
     return status;
-}
-
-int profile_load_any(const char *path, const struct sprof42_options *options,
-                     struct sprof42_info *info, struct sprof42_profile **out) {
-    struct narrator narrator;
-    struct sprof42_info unwanted;
-    struct sprof42_options lossy = narrate_looking(options, path, &narrator);
-    if (!info)
-        info = &unwanted;
-    int status = open_input(&lossy, info, out);
-    return status ? status : decode_any(&lossy, info, out);
 }
 
 int profile_normalize(struct sprof42_profile *profile, const char *subject,
@@ -185,66 +169,7 @@ int profile_normalize(struct sprof42_profile *profile, const char *subject,
     narrator.only_looking = true;
     enum sprof42_status status = sprof42_normalize(profile, &narrated);
     progress_clear();
-    if (status == SPROF42_OK)
-        return EXIT_DONE;
-    return complain(exit_of(status), "%s: %s", subject, sprof42_status_text(status));
-}
-
-/* ---- Two profiles at once ---- */
-
-struct loading {
-    struct narrator narrator;
-    struct sprof42_options options;
-    struct sprof42_info *info;
-    struct sprof42_profile **out;
-    bool shows_progress;
-};
-
-/* Gives a profile only if there is nothing to tell about it. */
-static void *load_in_silence(void *context) {
-    const struct loading *loading = context;
-    const struct input *input = &loading->narrator.input;
-    struct sprof42_options silent = loading->options;
-    silent.tolerance = SPROF42_EXACT;
-    silent.on_finding = NULL;
-    if (!loading->shows_progress)
-        silent.on_progress = NULL;
-    if (sprof42_decode(input->data, input->size, &silent, loading->info, loading->out) ||
-        sprof42_normalize(*loading->out, &silent)) {
-        sprof42_profile_free(*loading->out);
-        *loading->out = NULL;
-    }
-    return NULL;
-}
-
-/* Reads the file again, aloud, unless that went well. */
-static int finish_loading(struct loading *loading) {
-    if (*loading->out && !input_changed(&loading->narrator.input))
-        return EXIT_DONE;
-    sprof42_profile_free(*loading->out);
-    int status = decode_any(&loading->options, loading->info, loading->out);
-    return status ? status
-                  : profile_normalize(*loading->out, loading->narrator.path, &loading->options);
-}
-
-int profile_load_pair(char *const paths[2], const struct sprof42_options *options,
-                      struct sprof42_info infos[2], struct sprof42_profile *out[2]) {
-    struct loading sides[2];
-    int status = EXIT_DONE;
-    for (int i = 0; i < 2; i++) {
-        sides[i] = (struct loading){.info = &infos[i], .out = &out[i], .shows_progress = i == 0};
-        sides[i].options = narrate_looking(options, paths[i], &sides[i].narrator);
-        status = exit_worst(status, open_input(&sides[i].options, &infos[i], &out[i]));
-    }
-    if (!status) {
-        run_together((struct task){load_in_silence, &sides[0]},
-                     (struct task){load_in_silence, &sides[1]});
-        for (int i = 0; i < 2; i++)
-            status = exit_worst(status, finish_loading(&sides[i]));
-    }
-    for (int i = 0; i < 2; i++)
-        input_close(&sides[i].narrator.input);
-    return status;
+    return complain_of(status, subject);
 }
 
 /* ---- Symbols ---- */
@@ -255,7 +180,7 @@ int symbol_list_load(const char *path, void (*on_symbol)(void *context, struct s
     struct parse_error error;
     int status = input_open(path, 0, &input);
     if (!status && !symbol_list_parse(input.data, input.size, on_symbol, context, &error))
-        status = complain(EXIT_TROUBLE, "%s:%zu: %s", path, error.place, error.message);
+        status = parse_complain(path, &error);
     input_close(&input);
     return status;
 }

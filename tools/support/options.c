@@ -1,7 +1,9 @@
 #include "support/options.h"
 
+#include "support/describe.h"
 #include "support/exit.h"
 #include "support/memory.h"
+#include "support/parallel.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -11,6 +13,10 @@
 #include <string.h>
 #include <unistd.h>
 
+enum {
+    MOST_JOBS = 1024
+};
+
 int option_next(int argc, char **argv, const char *letters, const struct option *table,
                 const char *help) {
     char all_letters[64];
@@ -19,6 +25,11 @@ int option_next(int argc, char **argv, const char *letters, const struct option 
     int option = getopt_long(argc, argv, all_letters, table, NULL);
     if (option == 'h') {
         fputs(help, stdout);
+        if (strstr(help, " FEATURES  ")) {
+            fputs("\nFeatures: ", stdout);
+            print_features(stdout, UINT32_MAX);
+            putchar('\n');
+        }
         exit(fflush(stdout) ? EXIT_TROUBLE : EXIT_DONE);
     }
     if (option == ':')
@@ -45,6 +56,8 @@ char **option_operands(int argc, char **argv, int count, const char *what) {
 struct sprof42_options options_default(void) {
     struct sprof42_options options = SPROF42_OPTIONS_INIT;
     options.reallocate = memory_reallocate;
+    options.start_task = thread_start;
+    options.finish_task = thread_finish;
     /* On failure the seed stays 0, and the library picks one. */
     (void)!getentropy(&options.hash_seed, sizeof options.hash_seed);
     return options;
@@ -66,6 +79,9 @@ bool option_limit(int option, struct sprof42_options *options) {
         return true;
     case OPTION_MAX_REPEATS:
         options->max_repeats = option_number("--max-repeats", optarg, 1, UINT64_MAX);
+        return true;
+    case OPTION_JOBS:
+        jobs_allow((unsigned)option_number("--jobs", optarg, 1, MOST_JOBS));
         return true;
     default:
         return false;
@@ -110,50 +126,37 @@ double option_percentage(const char *name, const char *text) {
     return value;
 }
 
-struct word_list {
-    char text[512];
-};
-
-static void list_add(struct word_list *list, const char *word) {
-    size_t used = strlen(list->text);
-    snprintf(list->text + used, sizeof list->text - used, "%s%s", used ? ", " : "", word);
+/* The list, which is NULL at first, with one more word. */
+static char *with_word(const char *list, const char *word) {
+    return pool_format(&command_pool, "%s%s%s", list ? list : "", list ? ", " : "", word);
 }
 
 int option_choice(const char *name, const char *text, const char *const *choices) {
-    struct word_list known = {""};
+    const char *known = NULL;
     for (int i = 0; choices[i]; i++) {
         if (strcmp(text, choices[i]) == 0)
             return i;
-        list_add(&known, choices[i]);
+        known = with_word(known, choices[i]);
     }
-    usage_error("%s: found '%s', expected one of %s", name, text, known.text);
+    usage_error("%s: found '%s', expected one of %s", name, text, known);
 }
 
-static struct word_list format_names(bool only_writable) {
-    struct word_list names = {""};
+static enum sprof42_format format_named(const char *name, const char *text, bool to_write) {
+    const char *known = NULL;
     const struct sprof42_format_facts *facts;
-    for (enum sprof42_format f = SPROF42_TEXT; (facts = sprof42_format_facts(f)); f++)
-        if (facts->writable || !only_writable)
-            list_add(&names, facts->name);
-    return names;
-}
-
-enum sprof42_format option_format(const char *name, const char *text) {
-    enum sprof42_format format = sprof42_format_find(text);
-    if (format == SPROF42_FORMAT_UNKNOWN) {
-        struct word_list known = format_names(false);
-        usage_error("%s: unknown format '%s', expected one of %s", name, text, known.text);
+    for (enum sprof42_format f = SPROF42_TEXT; (facts = sprof42_format_facts(f)); f++) {
+        if (to_write && !facts->writable)
+            continue;
+        if (strcmp(text, facts->name) == 0)
+            return f;
+        known = with_word(known, facts->name);
     }
-    return format;
+    usage_error("%s: %s format '%s', expected one of %s", name,
+                to_write ? "cannot write the" : "unknown", text, known);
 }
 
 enum sprof42_format option_writable_format(const char *name, const char *text) {
-    enum sprof42_format format = sprof42_format_find(text);
-    if (format == SPROF42_FORMAT_UNKNOWN || !sprof42_format_facts(format)->writable) {
-        struct word_list known = format_names(true);
-        usage_error("%s: cannot write the format '%s', expected one of %s", name, text, known.text);
-    }
-    return format;
+    return format_named(name, text, true);
 }
 
 bool option_item(const char **list, char item[OPTION_ITEM_SIZE]) {
@@ -168,8 +171,20 @@ bool option_item(const char **list, char item[OPTION_ITEM_SIZE]) {
 uint32_t option_formats(const char *name, const char *text) {
     uint32_t formats = 0;
     for (char item[OPTION_ITEM_SIZE]; option_item(&text, item);)
-        formats |= 1U << option_format(name, item);
+        formats |= 1U << format_named(name, item, false);
     return formats;
+}
+
+uint32_t option_feature_bits(const char *name, const char *text, const char *other) {
+    const char *names[34] = {other};
+    for (unsigned i = 0; i < 32; i++)
+        names[i + 1] = sprof42_feature_name(1U << i);
+    uint32_t bits = 0;
+    for (char item[OPTION_ITEM_SIZE]; option_item(&text, item);) {
+        int choice = option_choice(name, item, names + !other) + !other;
+        bits |= 1U << (choice ? choice - 1 : 31);
+    }
+    return bits;
 }
 
 const struct sprof42_consumer *option_consumer(const char *text) {
@@ -179,9 +194,9 @@ const struct sprof42_consumer *option_consumer(const char *text) {
         return consumer;
     if (status != SPROF42_UNSUPPORTED)
         usage_error("--for: found '%s', expected llvm-N or gcc-N, such as llvm-22", text);
-    struct word_list known = {""};
+    const char *known = NULL;
     for (size_t i = 0; (consumer = sprof42_consumer_at(i)); i++)
-        list_add(&known, consumer->name);
+        known = with_word(known, consumer->name);
     exit(complain(EXIT_NO_VERDICT, "no verdict for %s, which was never run; known releases are %s",
-                  text, known.text));
+                  text, known));
 }

@@ -11,6 +11,7 @@ enum shared_option {
     OPTION_MAX_DEPTH,
     OPTION_MAX_NAME,
     OPTION_MAX_REPEATS,
+    OPTION_JOBS,
 };
 
 /* clang-format off */
@@ -23,7 +24,8 @@ enum shared_option {
     {"max-inflated", required_argument, NULL, OPTION_MAX_INFLATED}, \
     {"max-depth", required_argument, NULL, OPTION_MAX_DEPTH}, \
     {"max-name", required_argument, NULL, OPTION_MAX_NAME}, \
-    {"max-repeats", required_argument, NULL, OPTION_MAX_REPEATS}
+    {"max-repeats", required_argument, NULL, OPTION_MAX_REPEATS}, \
+    {"jobs", required_argument, NULL, OPTION_JOBS}
 
 #define LIMIT_HELP \
     "Limits (SIZE is in bytes, or ends in K, M or G):\n" \
@@ -32,11 +34,13 @@ enum shared_option {
     "                         from 32M to 4G)\n" \
     "  --max-depth N          nested inlinees, and frames in a context (1000)\n" \
     "  --max-name SIZE        of a name (1M)\n" \
-    "  --max-repeats N        findings of one rule before the rest fold into one (3)\n"
+    "  --max-repeats N        findings of one rule before the rest fold into one (3)\n" \
+    "  --jobs N               threads, which never change the output (the usable cores)\n"
 /* clang-format on */
 
 /* getopt_long() that also answers -h and --help with `help` and exits, and refuses unknown options.
- * `letters` are the short options, such as "o:" or "". Returns -1 at the end. */
+ * A help that has an option with FEATURES is followed by their names. `letters` are the short
+ * options, such as "o:" or "". Returns -1 at the end. */
 int option_next(int argc, char **argv, const char *letters, const struct option *table,
                 const char *help);
 /* After the options: requires exactly `count` operands, called `what`, and returns the first. */
@@ -63,10 +67,11 @@ uint64_t option_size(const char *name, const char *text, uint64_t max);
 double option_percentage(const char *name, const char *text);
 /* The index of `text` among `choices`, which end with NULL. */
 int option_choice(const char *name, const char *text, const char *const *choices);
-enum sprof42_format option_format(const char *name, const char *text);
 enum sprof42_format option_writable_format(const char *name, const char *text);
 /* A comma-separated list, as bits `1 << format`. */
 uint32_t option_formats(const char *name, const char *text);
+/* A comma-separated list of features, as their bits. `other` is NULL, or a word for bit 31. */
+uint32_t option_feature_bits(const char *name, const char *text, const char *other);
 /* The value of --for. Exits with EXIT_NO_VERDICT for a release that was never run. */
 const struct sprof42_consumer *option_consumer(const char *text);
 

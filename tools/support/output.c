@@ -3,6 +3,7 @@
 #include "support/exit.h"
 #include "support/progress.h"
 #include "support/temporary.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,10 +25,7 @@ enum {
 static char *beside(const char *path, const char *name) {
     const char *slash = strrchr(path, '/');
     int folder = slash && name[0] != '/' ? (int)(slash + 1 - path) : 0;
-    size_t size = (size_t)folder + strlen(name) + 1;
-    char *result = must_allocate(size, 1);
-    snprintf(result, size, "%.*s%s", folder, path, name);
-    return result;
+    return must_format("%.*s%s", folder, path, name);
 }
 
 /* The descriptor that a path such as /dev/fd/1 names, or -1. */
@@ -62,15 +60,21 @@ static char *follow_links(const char *path) {
     return current;
 }
 
+/* Takes `name`. */
+static int create_temporary(struct output *output, char *name) {
+    int fd = temporary_create(name);
+    if (fd < 0)
+        free(name);
+    else
+        output->temporary = name;
+    return fd;
+}
+
 /* `old` is the file to be replaced, or NULL. */
 static int open_temporary(struct output *output, const struct stat *old) {
-    char *name = beside(output->target, ".sprof42-XXXXXX");
-    int fd = temporary_create(name);
-    if (fd < 0) {
-        free(name);
+    int fd = create_temporary(output, beside(output->target, ".sprof42-XXXXXX"));
+    if (fd < 0)
         return -1;
-    }
-    output->temporary = name;
     mode_t mask = umask(0);
     umask(mask);
     /* Only root may give a file away, and some file systems have no modes. */
@@ -83,17 +87,9 @@ static int open_temporary(struct output *output, const struct stat *old) {
 /* For a file that may be written although its folder may not, as in a read-only container. */
 static int open_temporary_elsewhere(struct output *output) {
     const char *folder = getenv("TMPDIR");
-    char *name = NULL;
-    if (asprintf(&name, "%s/.sprof42-XXXXXX", folder && *folder ? folder : "/tmp") < 0)
-        return -1;
-    int fd = temporary_create(name);
-    if (fd < 0) {
-        free(name);
-        return -1;
-    }
-    output->temporary = name;
     output->in_place = true;
-    return fd;
+    return create_temporary(output,
+                            must_format("%s/.sprof42-XXXXXX", folder && *folder ? folder : "/tmp"));
 }
 
 /* Returns a descriptor, or -1 with errno set. */
@@ -110,6 +106,7 @@ static int open_path(struct output *output) {
     /* A rename would replace even a file that its owner has made read-only. */
     if (access(output->path, W_OK))
         return -1;
+    output->replaces = true;
     int fd = open_temporary(output, &old);
     return fd < 0 && (errno == EROFS || errno == EACCES) ? open_temporary_elsewhere(output) : fd;
 }
@@ -129,7 +126,7 @@ static int copy_over(int from, int to, bool *damaged) {
         if (sent <= 0)
             return sent ? errno : EIO;
     }
-    return ftruncate(to, file.st_size) ? errno : 0;
+    return ftruncate(to, file.st_size) || fsync(to) ? errno : 0;
 }
 
 /* Signals wait until the copy is complete. If it fails half way, the temporary file is kept. */
@@ -184,6 +181,8 @@ static int fail(struct output *output, int error) {
 int output_open(const char *path, bool binary, struct output *output) {
     bool standard = !path || strcmp(path, "-") == 0;
     *output = (struct output){.path = standard ? "standard output" : path};
+    if (!standard && file_is_protected(path))
+        return complain(EXIT_TROUBLE, "will not write over %s, which this command reads", path);
     fflush(stdout);
     int fd = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open_path(output);
     if (fd < 0)
@@ -212,6 +211,9 @@ int output_commit(struct output *output) {
     progress_clear();
     int error = output->error;
     bool failed_before = ferror(output->stream);
+    /* Otherwise a crash could leave the new name on a file whose bytes never reached the disk. */
+    if (!error && output->replaces && (fflush(output->stream) || fsync(fileno(output->stream))))
+        error = errno;
     if (fclose(output->stream) && !error)
         error = errno;
     output->stream = NULL;

@@ -43,7 +43,10 @@ void progress_show(const char *label, uint64_t done, uint64_t total) {
     size_t length = strlen(label);
     fprintf(stderr, "%s%s", erase_line, prefix);
     escape_string(stderr, ESCAPE_TERMINAL, label + (length > room ? length - room : 0));
-    fprintf(stderr, ": %d%%", (int)(100 * (double)done / (double)total));
+    if (total == UINT64_MAX)
+        fprintf(stderr, ": %" PRIu64 " MiB", done >> 20);
+    else
+        fprintf(stderr, ": %d%%", (int)(100 * (double)done / (double)total));
     fflush(stderr);
     shown = true;
 }

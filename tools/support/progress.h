@@ -6,7 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* Shows "LABEL: 42%". It limits its own rate, so call it as often as you like. */
+/* Shows "LABEL: 42%", or the bytes done if `total` is UINT64_MAX. It limits its own rate, so call
+ * it as often as you like. */
 void progress_show(const char *label, uint64_t done, uint64_t total);
 /* Whether to show progress while writing there: not on a terminal, nor on a pipe to a pager. */
 bool progress_suits(FILE *output);

@@ -13,6 +13,12 @@ char *text_close(struct text_buffer *buffer) {
     return must_have(failed ? NULL : buffer->text);
 }
 
+char *text_keep(struct text_buffer *buffer) {
+    char *text = text_close(buffer), *kept = pool_text(&command_pool, text, buffer->size);
+    free(text);
+    return kept;
+}
+
 char *must_format(const char *format, ...) {
     char *text;
     va_list arguments;

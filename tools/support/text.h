@@ -17,6 +17,8 @@ struct text_buffer {
 FILE *text_open(struct text_buffer *buffer);
 /* Returns what was written, for free(). */
 char *text_close(struct text_buffer *buffer);
+/* The same, as a string of command_pool. */
+char *text_keep(struct text_buffer *buffer);
 /* Like asprintf(), for free(). */
 char *must_format(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -4,17 +4,7 @@
 
 enum {
     MAX_DEFLATE_RATIO = 1032, /* a 258-byte match in two bits */
-    MAX_LIKELY_RATIO = 100,   /* production profiles have been seen at up to 7 */
 };
-
-/* By default a small file cannot ask for much time and memory. */
-static uint64_t inflation_limit(const struct decoder *d) {
-    const uint64_t least = UINT64_C(32) << 20, most = UINT64_C(4) << 30;
-    if (d->findings.options.max_inflated)
-        return d->findings.options.max_inflated;
-    uint64_t limit = MAX_LIKELY_RATIO * (uint64_t)d->size;
-    return limit < least ? least : limit > most ? most : limit;
-}
 
 /* `places` are those of the two sizes. */
 static bool sizes_are_possible(struct ext_reader *r, const struct cursor *c, uint64_t plain,
@@ -29,10 +19,10 @@ static bool sizes_are_possible(struct ext_reader *r, const struct cursor *c, uin
                "plain_size is %" PRIu64 ", expected 1 or more, and no more than %" PRIu64
                " bytes can inflate to",
                plain, packed);
-    else if (plain > inflation_limit(r->d) - r->inflated_size)
+    else if (plain > ext_inflation_limit(r->d) - r->inflated_size)
         report(f, RULE_LIMIT_INFLATED, places[0],
                "the sections inflate to %" PRIu64 " bytes, above the limit of %" PRIu64 "%s",
-               r->inflated_size + plain, inflation_limit(r->d),
+               r->inflated_size + plain, ext_inflation_limit(r->d),
                f->options.max_inflated ? "" : " for a file of this size");
     else
         return true;
@@ -53,6 +43,8 @@ void ext_inflate(struct ext_reader *r, struct cursor *c) {
     byte_list *payload = &LAST(d->inflated);
     const uint8_t *stream = c->pos;
     r->inflated_size += plain;
+    if (ext_stream_open(r, c))
+        return;
     enum inflate_result result = inflate_stream(d->memory, &c->pos, c->end, plain + 1, payload);
     if (result != INFLATE_ENDED && payload->count <= plain) {
         report(&d->findings, RULE_ZLIB_STREAM, cursor_place(c, stream),

@@ -4,12 +4,19 @@
 #include "formats/shared/fields.h"
 #include "formats/shared/index_table.h"
 
+#include <stdlib.h>
+
 enum {
     MIN_NESTED_ENTRY = 4
 };
 
 static struct meta_state *meta_state_of(struct ext_reader *r, uint32_t instance) {
     return &r->meta.states.at[instance - r->d->builder.function.instance];
+}
+
+static int compare_keyed(const void *first, const void *second) {
+    const struct keyed *a = first, *b = second;
+    return a->key != b->key ? compare_numbers(a->key, b->key) : compare_numbers(a->minor, b->minor);
 }
 
 static uint32_t search_inlinees(struct ext_reader *r, uint32_t parent, struct keyed wanted) {
@@ -25,17 +32,11 @@ static uint32_t search_inlinees(struct ext_reader *r, uint32_t parent, struct ke
         sort_keyed(r->d->memory, sorted, state->first);
         state->end = (uint32_t)sorted->count;
     }
-    for (uint32_t low = state->first, high = state->end; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        struct keyed item = sorted->at[middle];
-        if (keyed_equal(item, wanted))
-            return item.index;
-        if (item.key != wanted.key ? item.key < wanted.key : item.minor < wanted.minor)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NONE;
+    size_t count = state->end - state->first;
+    const struct keyed *found =
+        count ? bsearch(&wanted, sorted->at + state->first, count, sizeof wanted, compare_keyed)
+              : NULL;
+    return found ? found->index : NONE;
 }
 
 static uint32_t find_inlinee(struct ext_reader *r, uint32_t parent,

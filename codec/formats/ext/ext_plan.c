@@ -37,13 +37,14 @@ static uint64_t flag_if(bool condition, uint64_t flag) {
 }
 
 static uint64_t plan_names_flags(const struct encoder *e, const struct layout *layout) {
-    if ((e->features & SPROF42_HASHED && layout->names.count > 0) || e->flags & SPROF42_ENCODE_MD5)
-        return NAMES_FLAG_MD5 | flag_if(choose_dialect(e)->fixed_md5, NAMES_FLAG_FIXED) |
-               flag_if(e->features & HAD_UNIQ_FLAG, NAMES_FLAG_UNIQ);
-    for (size_t i = 0; i < layout->names.count; i++)
-        if (name_is_unique_linkage(table_get(&e->profile->names, layout->names.at[i])))
-            return NAMES_FLAG_UNIQ;
-    return 0;
+    bool hashed =
+        (e->features & SPROF42_HASHED && layout->names.count > 0) || e->flags & SPROF42_ENCODE_MD5;
+    bool unique = hashed && e->features & HAD_UNIQ_FLAG;
+    /* LLVM gives hashed names no uniq flag, and clang then finds none that had the suffix. */
+    for (size_t i = 0; i < layout->names.count && !unique; i++)
+        unique = name_is_unique_linkage(table_get(&e->profile->names, layout->names.at[i]));
+    return flag_if(hashed, NAMES_FLAG_MD5) | flag_if(unique, NAMES_FLAG_UNIQ) |
+           flag_if(hashed && choose_dialect(e)->fixed_md5, NAMES_FLAG_FIXED);
 }
 
 static uint64_t plan_metadata_flags(const struct encoder *e) {

@@ -234,10 +234,13 @@ static void read_bodies_section(struct ext_reader *r, uint32_t entry) {
     struct part *part = &r->layout->parts.at[entry];
     struct cursor c;
     part->first = (uint32_t)r->offsets.starts.count;
+    uint64_t inflated_before = r->inflated_size;
     if (!section_open(r, entry, &c))
         return;
     const uint8_t *start = c.pos;
-    double bytes_each = (double)section.size / (double)cursor_left(&c);
+    uint64_t size =
+        section.flags & FLAG_COMPRESSED ? r->inflated_size - inflated_before : section.size;
+    double bytes_each = (double)section.size / (double)size;
     bool flat = section.flags & FLAG_FLAT, has_inlinees = false, all_whole = true;
     d->validator.previous.exists = false;
     while (cursor_left(&c) > 0 && cursor_ok(&c)) {
@@ -255,6 +258,7 @@ static void read_bodies_section(struct ext_reader *r, uint32_t entry) {
         if (d->keep)
             (void)PUSH(d->memory, r->layout->bodies, (uint32_t)d->profile->store.functions.count);
         decoder_accept(d, whole, section.offset + (uint64_t)(bytes_each * (double)offset));
+        ext_stream_supply(r, &c);
     }
     part->count = (uint32_t)r->offsets.starts.count - part->first;
     r->unusable.at[entry] = !all_whole;
@@ -348,8 +352,12 @@ void ext_read(struct decoder *d) {
     struct ext_reader r = {.d = d, .layout = d->layout, .bodies_fit_split = true};
     for (size_t type = 0; type < ARRAY_SIZE(r.entry_of); type++)
         r.entry_of[type] = NONE;
-    if (ext_read_table(&r))
+    ext_stream_prepare(d);
+    if (ext_read_table(&r)) {
+        ext_stream_begin(&r);
         read_sections(&r);
+    }
+    ext_stream_end(&r);
     RELEASE(d->memory, r.offset_entries);
     RELEASE(d->memory, r.body_entries);
     RELEASE(d->memory, r.unusable);

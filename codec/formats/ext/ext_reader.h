@@ -42,6 +42,7 @@ struct ext_reader {
     bool is_split;         /* some section is flat */
     bool bodies_fit_split; /* no function without inlinees is outside a flat section */
     uint64_t inflated_size;
+    struct ext_stream *stream; /* or NULL */
 
     uint64_t summary_flags;
     struct index_table *keys; /* what a top-level index refers to */
@@ -67,6 +68,16 @@ static inline bool ext_has_bytes(const struct ext_reader *r, uint32_t entry) {
     return entry != NONE && r->layout->sections.at[entry].size > 0;
 }
 
+/* By default a small file cannot ask for much time and memory. */
+static inline uint64_t ext_inflation_limit(const struct decoder *d) {
+    const uint64_t likely_ratio = 100; /* production profiles have been seen at up to 7 */
+    const uint64_t least = UINT64_C(32) << 20, most = UINT64_C(4) << 30;
+    if (d->findings.options.max_inflated)
+        return d->findings.options.max_inflated;
+    uint64_t limit = likely_ratio * (uint64_t)d->size;
+    return limit < least ? least : limit > most ? most : limit;
+}
+
 /* ext_directory.c: reads the header and judges what the table alone shows. False if there is no
  * table. */
 INTERNAL bool ext_read_table(struct ext_reader *r);
@@ -77,6 +88,15 @@ INTERNAL void ext_judge_canonical(struct ext_reader *r);
 /* ext_inflate.c: turns a cursor over a compressed section into one over its payload, or fails it.
  */
 INTERNAL void ext_inflate(struct ext_reader *r, struct cursor *c);
+
+/* ext_stream.c, in the order of their calls: before and after the table is read, */
+INTERNAL void ext_stream_prepare(struct decoder *d);
+INTERNAL void ext_stream_begin(struct ext_reader *r);
+/* in place of inflating, which is still needed if this gives false, */
+INTERNAL bool ext_stream_open(struct ext_reader *r, struct cursor *c);
+/* after each function, and after the last section. */
+INTERNAL void ext_stream_supply(struct ext_reader *r, struct cursor *c);
+INTERNAL void ext_stream_end(struct ext_reader *r);
 
 /* ext_metadata.c */
 INTERNAL void meta_index(struct ext_reader *r, struct cursor *c);

@@ -129,7 +129,7 @@ static void ext_write_payload(struct ext_writer *w, struct output *o, size_t ent
         break;
     }
     if (section.flags & FLAG_COMPRESSED && o->bytes.count > 0)
-        ext_deflate(o);
+        ext_deflate(o, w->e->flags & SPROF42_ENCODE_PRESERVE);
 }
 
 /* A section as it will be in the file. */

@@ -63,7 +63,7 @@ static void rename_clones(struct encoder *e, const id_list *replacements) {
     for (uint32_t id = 0; id < replacements->count; id++)
         if (replacements->at[id] != id)
             report(e->findings, RULE_PORT_ADAPTED, NO_PLACE,
-                   "%s was renamed to %s, and its samples added to those of that name: %s cuts "
+                   "%s was renamed to %s, and its counts added to those of that name: %s cuts "
                    "names at the first dot, and finds only one of those that then look alike",
                    show_name(p, id).text, show_name(p, replacements->at[id]).text,
                    consumer_name(e));

@@ -138,6 +138,36 @@ static bool gcc_has_part(struct decoder *d, const struct cursor *c, const char *
     return cursor_left(c) > 0;
 }
 
+/* No release of GCC reads the working set, so a file that ends within it has lost nothing. */
+static void gcc_read_working_set(struct decoder *d, struct cursor *c) {
+    const uint8_t *start = c->pos;
+    uint32_t length = GCOV_WORKING_SET_WORDS;
+    if (cursor_left(c) >= 8) {
+        gcc_expect(c, "working_set_tag", GCOV_TAG_WORKING_SET);
+        length = cursor_u32(c, "working_set_length");
+        gcc_judge_word(c, start + 4, "working_set_length", length, GCOV_WORKING_SET_WORDS);
+    }
+    size_t left = cursor_left(c);
+    if (left < sizeof(uint32_t) * GCOV_WORKING_SET_WORDS) {
+        bool as_stated =
+            length != GCOV_WORKING_SET_WORDS && (left == length || left == UINT64_C(4) * length);
+        if (!as_stated && cursor_ok(c))
+            report(&d->findings, RULE_GCOV_CUT, cursor_place(c, start),
+                   "the file ends within the working set, expected all 128 entries");
+        cursor_trace(c, cursor_take(c, "working_set", left),
+                     (struct sprof42_field){.name = "working_set", .coding = SPROF42_CODING_BYTES});
+        return;
+    }
+    for (size_t i = 0; i < GCOV_WORKING_SET_ENTRIES; i++) {
+        uint64_t counters = cursor_u32(c, "counter_count");
+        if (cursor_u64(c, "min_counter") | counters)
+            d->profile->declared |= HAD_WORKING_SET;
+    }
+    if (cursor_left(c) > 0)
+        report(&d->findings, RULE_FILE_SPARE_BYTES, cursor_place(c, c->pos),
+               "%zu bytes follow the working set, expected the end of the file", cursor_left(c));
+}
+
 static void gcc_read_trailer(struct decoder *d, struct cursor *c) {
     if (!d->format->needs_modules && !gcc_has_part(d, c, "modules and the working set"))
         return;
@@ -152,20 +182,8 @@ static void gcc_read_trailer(struct decoder *d, struct cursor *c) {
         return;
     }
     gcc_judge_word(c, at, "modules_length", length, length > 0); /* writers give 1 or 0 */
-    if (!gcc_has_part(d, c, "working set"))
-        return;
-    gcc_expect(c, "working_set_tag", GCOV_TAG_WORKING_SET);
-    at = c->pos;
-    length = cursor_u32(c, "working_set_length");
-    gcc_judge_word(c, at, "working_set_length", length, GCOV_WORKING_SET_WORDS);
-    for (size_t i = 0; i < GCOV_WORKING_SET_ENTRIES; i++) {
-        uint64_t counters = cursor_u32(c, "counter_count");
-        if (cursor_u64(c, "min_counter") | counters)
-            d->profile->declared |= HAD_WORKING_SET;
-    }
-    if (cursor_left(c) > 0)
-        report(&d->findings, RULE_FILE_SPARE_BYTES, cursor_place(c, c->pos),
-               "%zu bytes follow the working set, expected the end of the file", cursor_left(c));
+    if (gcc_has_part(d, c, "working set"))
+        gcc_read_working_set(d, c);
 }
 
 void gcc_read(struct decoder *d) {

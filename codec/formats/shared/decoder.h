@@ -38,6 +38,8 @@ struct decoder {
     const uint8_t *data;
     size_t size;
     bool keep; /* functions stay in the profile once they have been judged */
+    /* A reader may take a risk, and set `start_again` if that fails. */
+    bool may_start_again, start_again;
     enum form assumed_form;
     bool may_have_contexts; /* the summary adds up those of a function, so they stay too */
     uint64_t progress;

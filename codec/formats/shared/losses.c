@@ -55,20 +55,13 @@ void judge_hashing(struct encoder *e) {
     const id_list *names = &e->layout->names;
     keyed_list hashes = {0};
     bool has_real = false;
-    uint32_t unique = NONE;
     for (size_t i = 0; i < names->count; i++) {
         struct sprof42_name name = table_get(&e->profile->names, names->at[i]);
         has_real |= name.text != NULL;
-        unique = name_is_unique_linkage(name) ? names->at[i] : unique;
         (void)PUSH(e->memory, hashes, (struct keyed){sprof42_name_md5(name), 0, names->at[i]});
     }
     report_loss(e, has_real && !(e->flags & SPROF42_ENCODE_MD5),
                 "real names beside MD5 names: all would be hashed");
-    if (unique != NONE && !(e->features & HAD_UNIQ_FLAG))
-        report(e->findings, RULE_LOSS_DETAIL, NO_PLACE,
-               "as in LLVM 22, MD5 names get no uniq flag, so clang will not find %s or any other "
-               "function with a .__uniq. suffix",
-               show_name(e->profile, unique).text);
     sort_keyed(e->memory, &hashes, 0);
     for (size_t i = 1; i < hashes.count; i++)
         if (hashes.at[i - 1].key == hashes.at[i].key)

@@ -70,8 +70,9 @@ static bool report_excess(struct decoder *d, const number_list *most) {
     static const struct {
         enum summary_field field;
         const char *what;
-    } sums[] = {
-        {SUMMARY_FUNCTIONS, "functions"}, {SUMMARY_RECORDS, "records"}, {SUMMARY_TOTAL, "samples"}};
+    } sums[] = {{SUMMARY_FUNCTIONS, "functions"},
+                {SUMMARY_RECORDS, "records"},
+                {SUMMARY_TOTAL, "as the sum of the counts"}};
     const uint64_t *stored = d->layout->summary.at;
     for (size_t i = 0; i < ARRAY_SIZE(sums); i++) {
         enum summary_field at = sums[i].field;
@@ -79,7 +80,7 @@ static bool report_excess(struct decoder *d, const number_list *most) {
         if (stored[at] <= held)
             continue;
         report(&d->findings, RULE_SUMMARY_EXCESS, d->summary_places.at[at],
-               "the summary counts %" PRIu64 " %s, but the file holds %" PRIu64
+               "the summary has %" PRIu64 " %s, but the file holds %" PRIu64
                ": it may be cut short",
                stored[at], sums[i].what, held);
         return true;
@@ -94,7 +95,7 @@ static void judge_numbers(struct decoder *d, number_list *computed) {
     if (at == computed->count) {
         if (at == stored->count && !summary_has_standard_cutoffs(stored))
             report(&d->findings, RULE_SUMMARY_OLD, d->summary_places.at[SUMMARY_CUTOFF_COUNT],
-                   "the summary has %" PRIu64 " cutoffs that are not the 16 of LLVM 22",
+                   "the summary has %" PRIu64 " cutoffs that are not the 16 canonical ones",
                    stored->at[SUMMARY_CUTOFF_COUNT]);
         return;
     }
@@ -102,9 +103,8 @@ static void judge_numbers(struct decoder *d, number_list *computed) {
     bool top_level = summary_difference(d, KIND_TOP_LEVEL, computed) == computed->count;
     if (top_level || summary_difference(d, KIND_DUPLICATED, computed) == computed->count) {
         report(&d->findings, RULE_SUMMARY_OLD, d->summary_places.at[0],
-               "the summary %s, expected the method of LLVM 22",
-               top_level ? "leaves out inlinees, as LLVM 3.9 to 8 do"
-                         : "counts inlinees with attribute 4, as LLVM 9 to 14 do");
+               "the summary %s, expected the canonical method",
+               top_level ? "leaves out inlinees" : "counts inlinees with attribute 4");
         return;
     }
     if (report_excess(d, computed) || d->profile->repeats) /* repeats may or may not count */

@@ -159,13 +159,11 @@ static void guess_header_names(struct line_batch *batch, const char *pos, const 
     }
 }
 
-static void find_names(struct line_batch *batch, const struct table *names) {
-    uint32_t hashes[BATCH_NAMES];
+void batch_find_names(struct line_batch *batch, const struct table *names) {
+    const uint32_t *hashes = batch->hashes;
     size_t count = batch->item_count;
-    for (size_t i = 0; i < count; i++) {
-        hashes[i] = table_hash(names, batch->items[i].name);
+    for (size_t i = 0; i < count; i++)
         table_expect(names, hashes[i], WAIT_FOR_SLOT);
-    }
     for (size_t i = 0; i < count; i++)
         table_expect(names, hashes[i], WAIT_FOR_ENTRY);
     for (size_t i = 0; i < count; i++)
@@ -174,8 +172,7 @@ static void find_names(struct line_batch *batch, const struct table *names) {
         batch->items[i].id = table_peek(names, batch->items[i].name, hashes[i]);
 }
 
-const char *batch_fill(struct line_batch *batch, const struct table *names, const char *pos,
-                       const char *end) {
+const char *batch_cut(struct line_batch *batch, uint64_t seed, const char *pos, const char *end) {
     batch->item_count = 0;
     size_t count = 0;
     /* Half the names are spare, so that the last line is not likely to want for room. */
@@ -194,6 +191,7 @@ const char *batch_fill(struct line_batch *batch, const struct table *names, cons
         pos = feed + (feed < end);
     }
     batch->line_count = count;
-    find_names(batch, names);
+    for (size_t i = 0; i < batch->item_count; i++)
+        batch->hashes[i] = table_hash(seed, batch->items[i].name);
     return pos;
 }

@@ -21,11 +21,14 @@ struct batch_line {
 struct line_batch {
     struct batch_line lines[BATCH_LINES];
     struct line_item items[BATCH_NAMES]; /* those of the lines, and names seen in headers */
+    uint32_t hashes[BATCH_NAMES];
     size_t line_count, item_count;
 };
 
-/* Cuts one or more lines from the text at `pos`, which is before `end`, and gives the rest. */
-INTERNAL const char *batch_fill(struct line_batch *batch, const struct table *names,
-                                const char *pos, const char *end);
+/* Cuts one or more lines from the text at `pos`, which is before `end`, and gives the rest. `seed`
+ * is that of the table of names. */
+INTERNAL const char *batch_cut(struct line_batch *batch, uint64_t seed, const char *pos,
+                               const char *end);
+INTERNAL void batch_find_names(struct line_batch *batch, const struct table *names);
 
 #endif

@@ -1,5 +1,5 @@
 /* Cuts text into lines, and gives each to the body that its indentation selects. */
-#include "formats/text/text_fast.h"
+#include "formats/text/text_ahead.h"
 
 /* What the lines of one open body have been so far. */
 struct text_level {
@@ -268,6 +268,40 @@ static void text_line(struct text_reader *r, const char *start, const char *end)
         text_content_line(r, (size_t)(first - start), end);
 }
 
+/* Whether the counts and inlinee totals of the open body, which was just given a record, add up to
+ * its total. */
+static bool text_body_adds_up(const struct builder *b) {
+    const struct store *s = &b->profile->store;
+    uint64_t sum = 0;
+    bool saturated = false;
+    for (size_t i = 0; i < b->record_origins.count; i++)
+        if (b->record_origins.at[i].owner == b->last_owner)
+            sum = count_add(sum, s->records.at[b->first_record + i].count, &saturated);
+    for (size_t i = LAST(b->open.path) + 1; i < s->instances.count; i += s->instances.at[i].extent)
+        sum = count_add(sum, s->instances.at[i].total, &saturated);
+    return sum == builder_instance(b)->total;
+}
+
+/* Judges a last line that has no line feed. `added_record` says that it gave a record or site. */
+static void text_judge_end(struct text_reader *r, const char *end, bool added_record) {
+    struct decoder *d = r->d;
+    const char *first = r->s.start;
+    while (first < end && *first == ' ')
+        first++;
+    bool ends_in_number = first < end && *first != '#' && is_digit(end[-1]);
+    bool ends_in_count = added_record && LAST(d->profile->store.records).target_count == 0;
+    if (!ends_in_number || (ends_in_count && text_body_adds_up(&d->builder)))
+        report(&d->findings, RULE_TEXT_FINAL_NEWLINE, scanner_place(&r->s, end),
+               "the last line has no final newline: its last number is whole, but later lines may "
+               "have been cut off");
+    else
+        report(&d->findings, RULE_TEXT_CUT, scanner_place(&r->s, end),
+               "the last line has no final newline, and %s, so the file may be cut short: compare "
+               "it with what the producer wrote, and add the newline if it is whole",
+               ends_in_count ? "the counts of its body do not add up to the total"
+                             : "nothing shows that its last number is whole");
+}
+
 static void text_any_line(struct text_reader *r, const char *feed, const char *file_end) {
     r->s =
         (struct scanner){r->d, r->s.start, r->s.start, feed, r->s.origin, RULE_TEXT_SYNTAX, false};
@@ -277,19 +311,19 @@ static void text_any_line(struct text_reader *r, const char *feed, const char *f
         r->seen_content = true;
         return;
     }
+    size_t records = r->d->profile->store.records.count;
     text_line(r, r->s.start, end);
-    if (feed == file_end && r->seen_content)
-        report(&r->d->findings, RULE_TEXT_FINAL_NEWLINE, scanner_place(&r->s, feed),
-               "the last line has no final newline, so the file may be cut short");
+    if (feed == file_end && r->seen_content && !r->d->memory->failed)
+        text_judge_end(r, feed, r->d->profile->store.records.count > records);
 }
 
 static void text_lines(struct text_reader *r, const char *pos, const char *file_end) {
     struct decoder *d = r->d;
-    struct line_batch batch;
+    struct batch_source source;
+    batches_begin(&source, d, pos, file_end);
     r->s = (struct scanner){.decoder = d, .origin = text_place(0, 1)};
-    while (pos < file_end) {
-        pos = batch_fill(&batch, &d->profile->names, pos, file_end);
-        for (const struct batch_line *cut = batch.lines; cut < batch.lines + batch.line_count;
+    for (const struct line_batch *batch; !d->memory->failed && (batch = batches_next(&source));) {
+        for (const struct batch_line *cut = batch->lines; cut < batch->lines + batch->line_count;
              cut++) {
             uint32_t number = ++r->s.origin.unit;
             r->s.start = cut->start;
@@ -299,9 +333,10 @@ static void text_lines(struct text_reader *r, const char *pos, const char *file_
             else
                 text_any_line(r, cut->feed, file_end);
             if (d->memory->failed)
-                return;
+                break;
         }
     }
+    batches_end(&source);
 }
 
 void text_read(struct decoder *d) {

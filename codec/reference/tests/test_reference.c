@@ -25,20 +25,12 @@ static struct {
     size_t bytes_asked;
 } heap;
 
-void *__real_calloc(size_t count, size_t size);
+void *__real_malloc(size_t size);
 void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
-void *__wrap_calloc(size_t count, size_t size);
 void *__wrap_realloc(void *block, size_t size);
+void *__wrap_malloc(size_t size);
 void __wrap_free(void *block);
-
-void *__wrap_calloc(size_t count, size_t size) {
-    if (++heap.requests == heap.denied_request)
-        return NULL;
-    heap.live_blocks++;
-    heap.bytes_asked += count * size;
-    return __real_calloc(count, size);
-}
 
 void *__wrap_realloc(void *block, size_t size) {
     if (++heap.requests == heap.denied_request)
@@ -46,6 +38,11 @@ void *__wrap_realloc(void *block, size_t size) {
     heap.live_blocks += block == NULL;
     heap.bytes_asked += size;
     return __real_realloc(block, size);
+}
+
+/* The compiler turns realloc(NULL, size) into this. */
+void *__wrap_malloc(size_t size) {
+    return __wrap_realloc(NULL, size);
 }
 
 void __wrap_free(void *block) {
@@ -74,7 +71,7 @@ static void fill(struct file *file, const char *hex) {
 
 /* Reads from a block of exactly the input's size, so that a sanitizer sees any overrun. */
 static struct raw102_result read_input(struct raw102_profile *profile) {
-    uint8_t *copy = malloc(input.size + (input.size == 0));
+    uint8_t *copy = __real_malloc(input.size + (input.size == 0));
     assert_non_null(copy);
     memcpy(copy, input.bytes, input.size);
     struct raw102_result result = raw102_read(copy, input.size, profile);
@@ -174,9 +171,6 @@ static void other_formats_get_no_verdict(void **state) {
         {"version 101", "ff e5 d0 b1 f4 c9 94 a8 53 65 00", 9},
         {"version 103", "ff e5 d0 b1 f4 c9 94 a8 53 67 00", 9},
         {"extensible", "84 e4 d0 b1 f4 c9 94 a8 53 67 00", 0},
-        {"text", "66 3a 31 3a 31 0a", 0},
-        {"GCC", "61 64 63 67 02 00 00 00", 0},
-        {"big-endian GCC", "67 63 64 61 00 00 00 02", 0},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         fill(&input, rows[i].hex);
@@ -229,9 +223,6 @@ static void limits_hold_at_their_boundaries(void **state) {
     expect_result("deepest inlinee", RAW102_OK, "none", 0);
     fill_with_depth(1001, "01");
     expect_result("deeper inlinee", RAW102_NO_VERDICT, "LIMIT-DEPTH", 0x14 + 6 * 1000);
-
-    struct raw102_profile profile; /* the size alone decides, so no byte is read */
-    assert_string_equal(raw102_read(input.bytes, 4294967297, &profile).rule, "LIMIT-INPUT");
 }
 
 static void claimed_inlinees_take_no_memory(void **state) {

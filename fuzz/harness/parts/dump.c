@@ -1,7 +1,7 @@
 /* The dump covers each byte once: its statements, read in order, spell out the file. A size or
  * offset that is given as a formula is only checked for its width. */
-#include "listing/listing.h"
 #include "parts.h"
+#include "support/listing/listing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -93,10 +93,10 @@ static void expect_statement(struct file *file, const char *text) {
 void fuzz_dump(const uint8_t *data, size_t size) {
     oracle_step("dump");
     struct watch watch;
-    struct capture listing;
+    struct text_buffer listing;
     watch_start(&watch, SPROF42_EXACT);
-    REQUIRE(listing_write(capture_start(&listing), data, size, &watch.options));
-    capture_end(&listing);
+    REQUIRE(listing_write(text_open(&listing), data, size, &watch.options));
+    text_close(&listing);
 
     struct file file = {data, size, 0};
     bool inflated = false;

@@ -16,9 +16,9 @@ void fuzz_escape(const char *bytes, size_t size) {
     };
     size = size < 64 ? size : 64;
     for (size_t i = 0; i < COUNT_OF(styles); i++) {
-        struct capture out;
-        escape_bytes(capture_start(&out), styles[i].style, bytes, size);
-        capture_end(&out);
+        struct text_buffer out;
+        escape_bytes(text_open(&out), styles[i].style, bytes, size);
+        text_close(&out);
         REQUIRE(strlen(out.text) == out.size && !strpbrk(out.text, styles[i].never));
         for (char *at = out.text; *at; at++) {
             if (styles[i].style == ESCAPE_XML && *at == '\n')

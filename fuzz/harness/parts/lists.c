@@ -1,4 +1,4 @@
-/* Symbol lists and input lists: what they pass on lies within the input. */
+/* Lists of symbols, inputs and renamed functions: what they pass on lies within the input. */
 #include "support/lists.h"
 #include "parts.h"
 
@@ -24,6 +24,13 @@ static void on_input(void *context, struct weighted_path input) {
     REQUIRE(input.weight > 0 && input.size > 0);
 }
 
+static bool on_pair(void *context, struct sprof42_name old, struct sprof42_name new) {
+    on_symbol(context, old);
+    on_symbol(context, new);
+    REQUIRE(!memchr(old.text, ' ', old.size) && !memchr(new.text, ' ', new.size));
+    return old.size != new.size; /* so that a refusal is tried too */
+}
+
 static void require_explained(bool parsed, const struct parse_error *error, size_t size) {
     REQUIRE(parsed || (error->place <= size + 1 && oracle_printable(error->message)));
 }
@@ -35,6 +42,8 @@ void fuzz_lists(const char *bytes, size_t size) {
     require_explained(symbol_list_parse(bytes, size, on_symbol, &input, &error), &error, size);
     input = whole;
     require_explained(input_list_parse(bytes, size, on_input, &input, &error), &error, size);
+    input = whole;
+    require_explained(rename_list_parse(bytes, size, on_pair, &input, &error), &error, size);
     struct weighted_path path;
     input = whole;
     if (size && !weighted_path_parse(bytes, size, &path))

@@ -1,12 +1,12 @@
 /* The runner's manifest, baselines, result tables, records, approvals, commands and JSON. What is
  * printed from a parsed file parses again, and prints the same. */
+#include "compat/approvals.h"
+#include "compat/record.h"
+#include "conform/discriminators.h"
+#include "conform/expectation.h"
 #include "parts.h"
-#include "runner/compat/approvals.h"
-#include "runner/compat/record.h"
-#include "runner/conform/discriminators.h"
-#include "runner/conform/expectation.h"
-#include "runner/conform/html.h"
 #include "runner/process/words.h"
+#include "runner/report/html.h"
 #include "runner/stored/baseline.h"
 #include "runner/stored/manifest.h"
 
@@ -24,38 +24,36 @@ static bool reprint_baseline(const char *bytes, size_t size, FILE *out) {
     bool parsed = explained(baseline_parse(bytes, size, &baseline, &error), &error);
     if (parsed)
         baseline_print(out, &baseline);
-    baseline_free(&baseline);
     return parsed;
 }
 
-static void try_page(const struct table *table, struct notes notes) {
-    struct capture page;
-    html_print(capture_start(&page), table, &(struct references){.llvm = notes});
-    capture_end(&page);
+static void try_page(const struct run_table *table, struct notes notes) {
+    struct text_buffer page;
+    html_print(text_open(&page), table, &(struct references){.llvm = notes});
+    text_close(&page);
     REQUIRE(!strstr(page.text, "<injected"));
     free(page.text);
 }
 
 static bool reprint_table(const char *bytes, size_t size, FILE *out) {
-    struct table table;
+    struct run_table table;
     struct parse_error error;
     bool parsed = explained(table_parse(bytes, size, &table, &error), &error);
     if (parsed) {
         table_print(out, &table);
         try_page(&table, (struct notes){0});
     }
-    table_free(&table);
     return parsed;
 }
 
 static void require_fixed_point(bool (*reprint)(const char *, size_t, FILE *), const char *bytes,
                                 size_t size) {
-    struct capture first, second;
-    bool parsed = reprint(bytes, size, capture_start(&first));
-    capture_end(&first);
+    struct text_buffer first, second;
+    bool parsed = reprint(bytes, size, text_open(&first));
+    text_close(&first);
     if (parsed) {
-        REQUIRE(reprint(first.text, first.size, capture_start(&second)));
-        capture_end(&second);
+        REQUIRE(reprint(first.text, first.size, text_open(&second)));
+        text_close(&second);
         REQUIRE(strcmp(first.text, second.text) == 0);
         free(second.text);
     }
@@ -71,7 +69,6 @@ static void try_manifest(const char *bytes, size_t size) {
             REQUIRE(i == 0 || strcmp(vector[-1].id, vector->id) < 0);
             REQUIRE(*vector->file && (vector->vector_class > VECTOR_INVALID || vector->expected));
         }
-    manifest_free(&manifest);
 }
 
 static void try_record(const char *bytes, size_t size) {
@@ -89,7 +86,6 @@ static void try_approvals(const char *bytes, size_t size) {
         REQUIRE(!strpbrk(last, "#\r\n") && last[strlen(last) - 1] == ']');
         REQUIRE(approvals_have(&approvals, last) && approvals_resemble(&approvals, last));
     }
-    approvals_free(&approvals);
 }
 
 /* MemorySanitizer raises false alarms inside the system's json-c. */
@@ -101,7 +97,7 @@ static void try_approvals(const char *bytes, size_t size) {
 
 /* One document can be both a report and the notes on it. */
 static void try_report(const char *bytes, size_t size) {
-    struct table table;
+    struct run_table table;
     struct notes notes;
     struct parse_error error;
     explained(notes_parse(bytes, size, &notes, &error), &error);
@@ -110,29 +106,24 @@ static void try_report(const char *bytes, size_t size) {
         notes_formats(&notes, table.runs[0].name);
         try_page(&table, notes);
     }
-    table_free(&table);
-    notes_free(&notes);
 }
 
 static void try_expectation(const char *bytes, size_t size) {
     struct expectation expectation;
     struct parse_error error;
-    struct node root;
+    struct json_node root;
     bool is_json = explained(document_parse(bytes, size, &root, &error), &error);
-    document_free(&root);
     if (explained(expectation_parse(bytes, size, &expectation, &error), &error))
         REQUIRE(is_json && (expectation.profile || expectation.verdict != VERDICT_CONFORMS));
     else
         REQUIRE(!expectation.profile);
-    sprof42_profile_free(expectation.profile);
 }
 
 static void try_discriminators(const char *bytes, size_t size) {
-    struct discriminators table;
+    struct discriminators table = {0};
     struct parse_error error;
-    if (explained(discriminators_parse(bytes, size, 0, &table, &error), &error))
-        REQUIRE(table.question_count > 0 && table.question_count <= 2 * table.row_count);
-    discriminators_free(&table);
+    if (explained(discriminators_parse(bytes, size, &table, &error), &error))
+        REQUIRE(table.questions.count > 0 && table.questions.count <= 2 * table.row_count);
 }
 
 static void try_words(const char *bytes, size_t size) {
@@ -143,18 +134,13 @@ static void try_words(const char *bytes, size_t size) {
         for (size_t i = 0; i < words.count; i++) {
             char *word = words_fill(&words, i, "/a b", "/'");
             REQUIRE(!strstr(words.list[i], "{in}") || (words.has_in && strstr(word, "/a b")));
-            free(word);
         }
-        struct capture line;
-        words_print(capture_start(&line), &words, "/a b", "/'");
-        capture_end(&line);
-        REQUIRE(!strpbrk(line.text, "\n\r\x1b"));
-        free(line.text);
+        REQUIRE(!strpbrk(words_line(&words, "/a b", "/'"), "\n\r\x1b"));
     }
-    words_free(&words);
 }
 
 void fuzz_runner_files(const char *bytes, size_t size) {
+    scope_begin();
     oracle_step("baseline");
     require_fixed_point(reprint_baseline, bytes, size);
     oracle_step("table");
@@ -168,4 +154,5 @@ void fuzz_runner_files(const char *bytes, size_t size) {
         try_expectation(bytes, size);
     }
     try_discriminators(bytes, size);
+    scope_end();
 }

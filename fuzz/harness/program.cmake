@@ -1,0 +1,1 @@
+target_link_libraries(fuzz_program PRIVATE sprof42_support)

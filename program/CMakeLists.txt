@@ -1,0 +1,15 @@
+# Reading a program, and judging a profile against it. It is internal, so nothing here is installed.
+file(GLOB sources CONFIGURE_DEPENDS base/*.c counts/*.c fit/*.c read/*.c)
+add_library(sprof42_program STATIC ${sources})
+find_library(SPROF42_LIBDW dw REQUIRED)
+find_library(SPROF42_LIBELF elf REQUIRED)
+find_library(SPROF42_LIBZSTD zstd REQUIRED)
+find_package(ZLIB REQUIRED)
+target_include_directories(sprof42_program PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(sprof42_program PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64)
+target_link_libraries(sprof42_program PUBLIC sprof42::static ${SPROF42_LIBDW} ${SPROF42_LIBELF} ${SPROF42_LIBZSTD} ZLIB::ZLIB)
+
+if(SPROF42_TESTS)
+  add_subdirectory(tests)
+  add_subdirectory(counts/tests)
+endif()

@@ -1,0 +1,11 @@
+sprof42_python_test(fit_cases test_cases.py)
+sprof42_python_test(fit_causes test_causes.py)
+sprof42_python_test(fit_gate test_gate.py)
+sprof42_python_test(fit_verdicts test_verdicts.py slow peer)
+sprof42_python_test(fit_locate test_locate.py)
+sprof42_python_test(fit_programs test_programs.py slow)
+add_subdirectory(oracle)
+
+sprof42_python_test(fit_rebuild test_rebuild.py slow peer)
+set(path ${PROJECT_SOURCE_DIR}/tests:${PROJECT_SOURCE_DIR}/conformance/compilers:${CMAKE_CURRENT_SOURCE_DIR}/oracle)
+set_tests_properties(fit_rebuild PROPERTIES ENVIRONMENT "SPROF42_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${path}")

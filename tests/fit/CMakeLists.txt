@@ -1,5 +1,0 @@
-sprof42_python_test(fit_cases test_cases.py)
-sprof42_python_test(fit_causes test_causes.py)
-sprof42_python_test(fit_locate test_locate.py)
-sprof42_python_test(fit_programs test_programs.py slow)
-sprof42_python_test(fit_experiment test_experiment.py slow peer)

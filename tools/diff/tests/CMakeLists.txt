@@ -1,0 +1,2 @@
+sprof42_python_test(diff test_diff.py)
+sprof42_python_test(diff_similarity test_similarity.py)

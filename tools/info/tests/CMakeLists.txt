@@ -1,0 +1,1 @@
+sprof42_python_test(info test_info.py)

@@ -1,0 +1,1 @@
+sprof42_python_test(probe test_probe.py)

@@ -1,0 +1,1 @@
+sprof42_python_test(cli_produce test_produce.py)

@@ -1,0 +1,1 @@
+sprof42_python_test(rules test_rules.py)

@@ -1,0 +1,2 @@
+sprof42_python_test(show test_show.py)
+sprof42_python_test(show_find test_find.py)

@@ -1,0 +1,1 @@
+sprof42_python_test(support_files test_files.py)
