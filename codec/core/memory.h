@@ -31,17 +31,14 @@ typedef VECTOR(uint64_t) number_list;
 
 /* The first three give false on failure. Arguments may be evaluated more than once. */
 #define RESERVE(m, v, extra)                                                                       \
-    ((v).capacity - (v).count >= (extra) ||                                                        \
-     ((v).at = memory_grow(m, (v).at, &(v).capacity, (v).count + (extra), sizeof *(v).at),         \
-      (v).capacity - (v).count >= (extra)))
+    ((v).at = vector_reserve(m, (v).at, (v).count, &(v).capacity, extra, sizeof *(v).at),          \
+     vector_holds((v).capacity - (v).count, extra))
 #define PUSH(m, v, ...)                                                                            \
     (RESERVE(m, v, 1) ? ((v).at[(v).count] = __VA_ARGS__, vector_done(&(v).count)) : false)
 /* Extends with zeros to at least `size` elements. */
 #define COVER(m, v, size)                                                                          \
-    ((v).count >= (size) ? true                                                                    \
-     : RESERVE(m, v, (size) - (v).count)                                                           \
-         ? vector_zero((v).at + (v).count, &(v).count, size, sizeof *(v).at)                       \
-         : false)
+    ((v).at = vector_cover(m, (v).at, &(v).count, &(v).capacity, size, sizeof *(v).at),            \
+     vector_holds((v).count, size))
 /* Starts to fetch an element that will soon be needed, if there is one. It changes no result. */
 #define EXPECT(v, index) ((index) < (v).count ? __builtin_prefetch(&(v).at[index]) : (void)0)
 #define LAST(v) ((v).at[(v).count - 1])
@@ -54,10 +51,28 @@ static inline bool vector_done(size_t *count) {
     return true;
 }
 
-static inline bool vector_zero(void *end, size_t *count, size_t size, size_t element) {
-    memset(end, 0, (size - *count) * element);
-    *count = size;
-    return true;
+/* A function, so that a caller may ignore the result without a warning. */
+static inline bool vector_holds(size_t available, size_t needed) {
+    return available >= needed;
+}
+
+static inline void *vector_reserve(struct memory *m, void *block, size_t count, size_t *capacity,
+                                   size_t extra, size_t element) {
+    if (*capacity - count >= extra)
+        return block;
+    return memory_grow(m, block, capacity, count + extra, element);
+}
+
+static inline void *vector_cover(struct memory *m, void *block, size_t *count, size_t *capacity,
+                                 size_t size, size_t element) {
+    if (*count >= size)
+        return block;
+    block = vector_reserve(m, block, *count, capacity, size - *count, element);
+    if (*capacity >= size) {
+        memset((char *)block + *count * element, 0, (size - *count) * element);
+        *count = size;
+    }
+    return block;
 }
 
 #endif

@@ -28,8 +28,7 @@ enum {
 enum entry_field {
     ENTRY_TYPE = 0,
     ENTRY_FLAGS = 8,
-    ENTRY_OFFSET = 16,
-    ENTRY_SIZE = 24
+    ENTRY_OFFSET = 16
 };
 enum {
     ENTRY_BYTES = 32
