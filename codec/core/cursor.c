@@ -75,15 +75,12 @@ uint64_t cursor_traced_number(struct cursor *c, const char *field) {
     return value;
 }
 
-bool cursor_holds(struct cursor *c, const uint8_t *start, const char *field, uint64_t count,
-                  size_t each) {
-    if (count <= cursor_left(c) / each)
-        return true;
+void cursor_too_many(struct cursor *c, const uint8_t *start, const char *field, uint64_t count,
+                     size_t each) {
     report(c->findings, RULE_FILE_TRUNCATED, cursor_place(c, start),
            "the %s is truncated: %s is %" PRIu64 ", but the %zu bytes left hold at most %zu",
            cursor_extent(c), field, count, cursor_left(c), cursor_left(c) / each);
     cursor_stop(c);
-    return false;
 }
 
 const uint8_t *cursor_take(struct cursor *c, const char *field, uint64_t size) {

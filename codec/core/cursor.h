@@ -30,9 +30,8 @@ INTERNAL void cursor_seek(struct cursor *c, const uint8_t *pos, const uint8_t *e
 /* A ULEB128 number that is not traced. */
 INTERNAL uint64_t cursor_number(struct cursor *c, const char *field);
 INTERNAL uint64_t cursor_traced_number(struct cursor *c, const char *field);
-/* Fails, at `start`, unless the bytes left could hold `count` items of at least `each` bytes. */
-INTERNAL bool cursor_holds(struct cursor *c, const uint8_t *start, const char *field,
-                           uint64_t count, size_t each);
+INTERNAL void cursor_too_many(struct cursor *c, const uint8_t *start, const char *field,
+                              uint64_t count, size_t each);
 /* Gives the start of `size` bytes, or NULL. They are not traced. */
 INTERNAL const uint8_t *cursor_take(struct cursor *c, const char *field, uint64_t size);
 INTERNAL uint32_t cursor_u32(struct cursor *c, const char *field);
@@ -98,13 +97,20 @@ HOT uint64_t cursor_uleb(struct cursor *c, const char *field) {
     return cursor_short_number(c, &value) ? value : cursor_traced_number(c, field);
 }
 
+/* Fails, at `start`, unless the bytes left could hold `count` items of at least `each` bytes. */
+HOT bool cursor_holds(struct cursor *c, const uint8_t *start, const char *field, uint64_t count,
+                      size_t each) {
+    if (count <= cursor_left(c) / each)
+        return true;
+    cursor_too_many(c, start, field, count, each);
+    return false;
+}
+
 /* The length of a list whose items take at least `each` bytes; 0 if the bytes left are too few. */
 HOT size_t cursor_count(struct cursor *c, const char *field, size_t each) {
     const uint8_t *start = c->pos;
     uint64_t count = cursor_uleb(c, field);
-    if (count > cursor_left(c) / each && !cursor_holds(c, start, field, count, each))
-        return 0;
-    return (size_t)count;
+    return cursor_holds(c, start, field, count, each) ? (size_t)count : 0;
 }
 
 #endif

@@ -72,15 +72,14 @@ static void deliver(const struct findings *f, enum rule rule, const struct held_
     f->options.on_finding(f->options.context, &finding);
 }
 
-static bool is_switched_off(enum rule rule) {
 #ifdef SPROF42_RULE_SWITCH /* a build for ci/rule-switch, which proves that each rule is tested */
+static bool is_switched_off(enum rule rule) {
     const char *off = getenv("SPROF42_RULE_OFF");
     return off && sprof42_rule_find(off) == sprof42_rule_at(rule);
-#else
-    (void)rule;
-    return false;
-#endif
 }
+#else
+#define is_switched_off(rule) false
+#endif
 
 static bool is_delivered(const struct findings *f, enum rule rule) {
     return f->options.on_finding && !(f->muted >> sprof42_rule_at(rule)->rule_class & 1);

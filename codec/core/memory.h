@@ -34,7 +34,7 @@ typedef VECTOR(uint64_t) number_list;
     ((v).at = vector_reserve(m, (v).at, (v).count, &(v).capacity, extra, sizeof *(v).at),          \
      vector_holds((v).capacity - (v).count, extra))
 #define PUSH(m, v, ...)                                                                            \
-    (RESERVE(m, v, 1) ? ((v).at[(v).count] = __VA_ARGS__, vector_done(&(v).count)) : false)
+    (RESERVE(m, v, 1) ? ((v).at[(v).count] = __VA_ARGS__, (v).count += 1, true) : false)
 /* Extends with zeros to at least `size` elements. */
 #define COVER(m, v, size)                                                                          \
     ((v).at = vector_cover(m, (v).at, &(v).count, &(v).capacity, size, sizeof *(v).at),            \
@@ -45,11 +45,6 @@ typedef VECTOR(uint64_t) number_list;
 #define RELEASE(m, v)                                                                              \
     (memory_free(m, (v).at, (v).capacity * sizeof *(v).at), (v).at = NULL,                         \
      (v).count = (v).capacity = 0)
-
-static inline bool vector_done(size_t *count) {
-    *count += 1;
-    return true;
-}
 
 /* A function, so that a caller may ignore the result without a warning. */
 static inline bool vector_holds(size_t available, size_t needed) {

@@ -18,12 +18,11 @@ struct task {
     void *started; /* NULL unless it may be running */
 };
 
-/* False if no thread is free, and then `work` is not called. */
+/* The options must have `start_task`. False if no thread is free, and then `work` is not called. */
 static inline bool task_start(struct task *task, const struct sprof42_options *options,
                               void (*work)(void *argument), void *argument) {
     task->options = options;
-    task->started =
-        options->start_task ? options->start_task(options->threads, work, argument) : NULL;
+    task->started = options->start_task(options->threads, work, argument);
     return task->started;
 }
 

@@ -3,8 +3,12 @@
 #include <libdeflate.h>
 
 enum {
+#ifdef SPROF42_TIGHT_ARRAYS
+    ZLIB_STEP = 256, /* for tests, so that small sections take several steps too */
+#else
     ZLIB_STEP = 1 << 30, /* its counts are 32 bits wide */
-    QUICK_LEVEL = 6,     /* the fastest whose sections stay within 3% of those of LLVM */
+#endif
+    QUICK_LEVEL = 6, /* the fastest whose sections stay within 3% of those of LLVM */
     QUICK_FROM =
         1 << 16, /* a smaller section takes no time, and so may as well have LLVM's bytes */
 };

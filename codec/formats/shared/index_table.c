@@ -2,7 +2,7 @@
 
 void index_table_add(struct decoder *d, struct index_table *t, uint32_t id, struct place place) {
     t->unit = place.unit;
-    bool direct = id == t->ids.count && id == t->direct;
+    bool direct = t->direct == t->ids.count && id == t->direct;
     if ((id == NONE || COVER(d->memory, t->used, (size_t)id + 1)) &&
         PUSH(d->memory, t->offsets, place.offset))
         t->direct += PUSH(d->memory, t->ids, id) && direct;

@@ -1,7 +1,7 @@
 #include "formats/text/text_ahead.h"
 
 enum {
-    BATCHES_IN_A_RUN = 1 + TASK_BYTES / 1024
+    BATCHES_IN_A_RUN = 2 + TASK_BYTES / 1024
 };
 
 static void cut_run(void *source) {

@@ -148,7 +148,7 @@ static void guess_header_names(struct line_batch *batch, const char *pos, const 
     while (pos < feed && batch->item_count < BATCH_NAMES) {
         struct sprof42_name name;
         pos = take_name(pos, end, &name);
-        if (!pos || pos > feed)
+        if (!pos)
             return;
         name.size -= pos[-1] == ']';
         batch->items[batch->item_count++].name = name;

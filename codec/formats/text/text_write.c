@@ -68,14 +68,11 @@ HOT void text_put_start(struct output *o, uint32_t depth, struct sprof42_locatio
 HOT void expect_names(const struct text_writer *w, uint32_t later, uint32_t nearer) {
     const struct table_entry *entries = w->e->profile->names.entries.at;
     __builtin_prefetch(&entries[later]);
-    if (!entries[nearer].hashed)
-        table_expect_text(&entries[nearer]);
+    table_expect_text(&entries[nearer]);
 }
 
 /* Releases misread names that are empty or hold a space or a colon, so a stand-in does the same. */
 static const char *stand_in_start(struct sprof42_name name) {
-    if (!name.text)
-        return "n";
     if (name.size == 0)
         return "";
     return memchr(name.text, ' ', name.size)   ? "n "
