@@ -89,8 +89,8 @@ static void refill_open_body(struct builder *b, const struct store *sum) {
         const struct sprof42_instance *body = &sum->instances.at[i];
         while (i > 0 && b->open.path.count > body->depth)
             builder_leave(b);
-        if (i > 0 && !builder_enter(b, body->location, body->name, body->total, NO_PLACE))
-            break;
+        if (i > 0) /* it cannot fail: the sum is no deeper and no larger than what it replaces */
+            builder_enter(b, body->location, body->name, body->total, NO_PLACE);
         builder_instance(b)->checksum = body->checksum;
         builder_instance(b)->attributes = body->attributes;
         refill_records(b, sum, body, BODY_RECORDS);

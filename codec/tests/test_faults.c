@@ -275,7 +275,7 @@ static const char *const files[] = {
 static struct blob sample(size_t index) {
     if (index < COUNT(files))
         return blob_read(files[index]);
-    return blob_text("main:" MAX64 ":1\n 2: 1 a:1 b:2 a:3\n 1: 1\n 1: 1\n 3: g:1\n 3: g:1\n"
+    return blob_text("main:" MAX64 ":" MAX64 "\n 2: 1 a:1 b:2 a:3\n 1: 1\n 1: 1\n 3: g:1\n 3: g:1\n"
                      " !CFGChecksum: 1\nmain:1:1\n !CFGChecksum: 2\n" MAIN_DECIMAL ":1:1\n");
 }
 
@@ -312,6 +312,54 @@ static void small_merges_and_copies_survive(void **state) {
     sweep(run_cutoff);
     free(job.inputs[0].data);
     free(job.inputs[1].data);
+}
+
+/* The arrays are so short that each new element needs memory, and the input is a small part. */
+static void adding_in_place_survives(void **state) {
+    (void)state;
+    job = (struct job){.name = "in place",
+                       .inputs = {blob_text("main:1:1\n 1: 1 b:1\nlarge:200:1\n"),
+                                  blob_text("main:2:1\n 1: 1 a:1\n 2: g:1\nnew:1:1\n")}};
+    for (int line = 1; line <= 200; line++)
+        blob_print(&job.inputs[0], " %d: 1\n", line);
+    sweep(run_small_merges);
+    free(job.inputs[0].data);
+    free(job.inputs[1].data);
+}
+
+/* So many repeats that the builder adds them up on the way, before the kind of item in `flags`. */
+static enum sprof42_status run_repeats(void) {
+    struct sprof42_profile *from = parse(EXAMPLE), *p;
+    arm();
+    struct sprof42_builder *builder = sprof42_builder_new(&options);
+    sprof42_builder_inherit(builder, from, 0);
+    sprof42_builder_function(builder, NAME("f"), 1 << 20, 0);
+    for (uint32_t line = 1; line <= 2; line++) {
+        sprof42_builder_enter(builder, AT(line, 0), NAME("g"), 1);
+        sprof42_builder_record(builder, AT(1, 0), 1);
+        sprof42_builder_leave(builder);
+    }
+    sprof42_builder_record(builder, AT(3, 0), 1 << 18);
+    for (int i = 0; i < 17000; i++) {
+        if (job.flags == 0)
+            sprof42_builder_record(builder, AT(3, 0), 1);
+        else if (job.flags == 1)
+            sprof42_builder_target(builder, NAME("g"), 1);
+        else
+            sprof42_builder_inherited_target(builder, 0, 1);
+    }
+    enum sprof42_status status = sprof42_builder_finish(builder, &p);
+    sprof42_profile_free(p);
+    sprof42_profile_free(from);
+    return status;
+}
+
+static void adding_up_on_the_way_survives(void **state) {
+    (void)state;
+    for (uint32_t kind = 0; kind < 3; kind++) {
+        job = (struct job){.name = "repeats", .flags = kind};
+        sweep(run_repeats);
+    }
 }
 
 static const struct {
@@ -358,17 +406,70 @@ static void encoding_survives(void **state) {
     }
 }
 
-/* Two clones with a lowered line, in files that share a base name. */
+/* What we write has sections and orders that no vector has, and is large enough for a thread. */
+static void reading_our_output_survives(void **state) {
+    (void)state;
+    static const uint32_t kinds[] = {RICH, RICH | SPROF42_CONTEXTS};
+    options.tolerance = SPROF42_LOSSY;
+    EACH (i, kinds) {
+        struct sprof42_profile *p = model_profile((struct recipe){3, kinds[i], 12}, 1, NULL);
+        job = (struct job){.name = "our output",
+                           .inputs = {encoded(p, SPROF42_EXT103, SPROF42_ENCODE_COMPRESS)},
+                           .format = SPROF42_EXT103};
+        sprof42_profile_free(p);
+        sweep(run_decode);
+        sweep(run_normalize);
+        job.inputs[0].data[job.inputs[0].size / 2] ^= 1;
+        sweep(run_check);
+        free(job.inputs[0].data);
+    }
+}
+
+static void reading_damaged_metadata_survives(void **state) {
+    (void)state;
+    struct sprof42_profile *p =
+        parse("f:2:1\n 1: g:1\n  !CFGChecksum: 2\n 2: h:1\n  !CFGChecksum: 3\n !CFGChecksum: 1\n");
+    job = (struct job){.name = "damaged", .inputs = {encoded(p, SPROF42_EXT103, 0)}};
+    sprof42_profile_free(p);
+    struct blob file = job.inputs[0];
+    for (size_t at = file.size - 20; at < file.size; at++) {
+        file.data[at] ^= 4;
+        sweep(run_check);
+        file.data[at] ^= 4;
+    }
+    free(file.data);
+}
+
+/* From 64 KiB on, a section is compressed by another library. */
+static void compressing_a_large_section_survives(void **state) {
+    (void)state;
+    job = (struct job){
+        .name = "large section", .format = SPROF42_EXT103, .flags = SPROF42_ENCODE_COMPRESS};
+    for (int i = 0; i < 40; i++)
+        blob_print(&job.inputs[0], "f%02000d:1:1\n", i);
+    sweep(run_encode_to);
+    free(job.inputs[0].data);
+}
+
+/* Two clones with lowered lines, in files that share a base name. */
 static enum sprof42_status build_misread(const char *second_path, struct sprof42_profile **out) {
     struct sprof42_builder *builder = sprof42_builder_new(&options);
     for (int i = 0; i < 2; i++) {
         struct sprof42_name name = NAME(i ? "f.part.0" : "f");
-        sprof42_builder_function(builder, name, 11, 1);
+        sprof42_builder_function(builder, name, 23, 1);
         sprof42_builder_file(builder, name, NAME(i ? second_path : "a/f.c"));
         sprof42_builder_timestamp(builder, 5);
         sprof42_builder_record(builder, AT(1, 0), 8);
         sprof42_builder_record(builder, AT(1, 1), 3);
         sprof42_builder_target(builder, NAME("f.part.0"), 3);
+        for (uint32_t call = 2; call <= 3; call++) {
+            sprof42_builder_enter(builder, AT(call, 0), NAME("g"), 6);
+            for (uint32_t line = 1; line <= 2; line++) {
+                sprof42_builder_record(builder, AT(line, 0), 2);
+                sprof42_builder_record(builder, AT(line, 1), 1);
+            }
+            sprof42_builder_leave(builder);
+        }
     }
     return sprof42_builder_finish(builder, out);
 }
@@ -435,6 +536,11 @@ int main(void) {
         TEST(files_and_mending_survive),
         TEST(a_failed_write_is_the_last),
         TEST(small_merges_and_copies_survive),
+        TEST(adding_in_place_survives),
+        TEST(adding_up_on_the_way_survives),
+        TEST(reading_our_output_survives),
+        TEST(reading_damaged_metadata_survives),
+        TEST(compressing_a_large_section_survives),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     free(truth.output.data);
