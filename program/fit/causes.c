@@ -21,7 +21,7 @@ enum {
 struct state {
     uint8_t verdict; /* under the accepted reading */
     bool is_missed;  /* as the compiler reads the profile, and no cause has been named for it */
-    bool is_lost;    /* the same, and the compiler does not apply it elsewhere */
+    uint8_t fate; /* the standing that the compiler gives it, since it may apply a miss elsewhere */
     bool is_applied; /* and not yet found to be misplaced */
     uint32_t blamed;
 };
@@ -115,15 +115,20 @@ static void charge(struct inquiry *inquiry, uint32_t index, const struct judged_
     uint64_t count = judged->record->count;
     size_t name = (size_t)(judged->path[judged->depth].name - inquiry->judge->names);
     cause->counts += count;
-    cause->lost += state->is_lost ? count : 0;
-    cause->rescued += state->is_missed && !state->is_lost ? count : 0;
+    bool is_lost = state->is_missed && state->fate == MISS;
+    if (is_lost)
+        cause->lost += count;
+    else if (state->is_missed && state->fate == UNKNOWN)
+        cause->in_doubt += count;
+    else if (state->is_missed)
+        cause->rescued += count;
     if (count > cause->examples[FIT_EXAMPLES - 1].count)
         offer(cause->examples, example_of(&inquiry->trial.reading, judged, state->blamed));
-    if (state->is_lost && count > inquiry->hottest_of_name[name]) {
+    if (is_lost && count > inquiry->hottest_of_name[name]) {
         inquiry->hottest_of_name[name] = count;
         inquiry->cause_of_name[name] = index;
     }
-    state->is_missed = state->is_lost = false;
+    state->is_missed = false;
 }
 
 static void note_first(void *context, const struct judged_record *judged) {
@@ -131,7 +136,8 @@ static void note_first(void *context, const struct judged_record *judged) {
     struct ruling ruling = judged->ruling;
     POOL_ADD(inquiry->judge->pool, inquiry->records,
              (struct state){(uint8_t)ruling.verdict, is_miss(ruling.verdict),
-                            is_miss(ruling.outcome), ruling.verdict == USABLE, ruling.blamed});
+                            (uint8_t)standing_of(ruling.outcome), ruling.verdict == USABLE,
+                            ruling.blamed});
     inquiry->open += verdict_rows[ruling.verdict].is_open ? judged->record->count : 0;
     uint32_t own = judged->record->location.discriminator;
     uint32_t of_call = judged->path[judged->depth].call.discriminator;
@@ -240,7 +246,7 @@ static bool accept_best(struct inquiry *inquiry) {
     cause->is_about_names = best.mistake->is_alike;
     /* Where within one function the lines begin to move is only a guess. */
     cause->misplaced = best.mistake->is_local ? 0 : cause->misplaced;
-    cause->misplaced += best.mistake->spoils_records ? cause->rescued : 0;
+    cause->misplaced += best.mistake->spoils_records ? cause->rescued + cause->in_doubt : 0;
     return true;
 }
 

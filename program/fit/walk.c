@@ -137,9 +137,10 @@ static struct body called_body(struct walk *walk, const struct resolved *name,
                                  : body.name_verdict;
     blame(walk, &body.ruling, on_callee);
     blame(walk, &body.ruling, found.verdict);
+    /* A misplaced inlinee goes to the function's own body, if that still exists then. */
     if (has_habit(judge, SPROF42_KEEPS_INLINEES) && body.function && on_callee == USABLE &&
-        !may_vanish(judge, &body))
-        body.ruling.outcome = USABLE;
+        body.ruling.outcome != USABLE && !may_vanish(judge, &body))
+        body.ruling.outcome = may_vanish_by_force(judge, &body) ? UNKNOWN_FORCED : USABLE;
     return body;
 }
 

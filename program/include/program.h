@@ -120,6 +120,7 @@ struct fit_cause {
     fit_sum counts;        /* that it is about */
     fit_sum lost;          /* those of them that the compiler cannot use */
     fit_sum rescued;       /* those that it gives to their function, out of their context */
+    fit_sum in_doubt;      /* those for which the program cannot show whether it does that */
     fit_sum misplaced;     /* others, which it applies to the wrong code */
     struct fit_example examples[FIT_EXAMPLES]; /* the hottest first */
 };

@@ -13,6 +13,7 @@ enum {
     AT_GNU_DISCRIMINATOR = 0x2136, /* older dwarf.h lacks the name */
     MAX_NESTING = 2000,
     /* Later definitions of one name are compared with only this many of the earlier. */
+    ALIASES_COMPARED = 16, /* of the symbols at one address, which a linker may fold by thousands */
     RECENT_DEFINITIONS = 64,
 };
 
@@ -241,6 +242,25 @@ static void walk_below(struct walker *walker, Dwarf_Die *top, uint32_t copy) {
     walker->stack.count = 0;
 }
 
+static struct sprof42_name name_of_function(const struct unit *unit, uint32_t function) {
+    return sprof42_name_of(program_function(unit->program, function)->name);
+}
+
+/* Of the variants of a constructor or destructor at one address, the base one has the code. */
+static uint32_t owner_of_code(const struct unit *unit, const struct symbol *symbol) {
+    const struct layout *layout = &unit->binary->layout;
+    size_t first = layout_symbol_from(layout, symbol->address);
+    for (size_t i = first; i < layout->symbols.count && i < first + ALIASES_COMPARED; i++) {
+        const struct symbol *other = &layout->symbols.items[i];
+        struct sprof42_name name = name_of_function(unit, other->function);
+        if (other->address == symbol->address &&
+            name_is_variant_of(name_of_function(unit, symbol->function), name) &&
+            name_is_variant(name, '2'))
+            return other->function;
+    }
+    return symbol->function;
+}
+
 /* The function whose code starts at the address. Without a linkage name, a mangled symbol there
  * says more than the entry does. */
 static uint32_t define_top_level(struct unit *unit, Dwarf_Die *die, uint64_t address) {
@@ -249,12 +269,11 @@ static uint32_t define_top_level(struct unit *unit, Dwarf_Die *die, uint64_t add
     uint32_t index = SPROF42_NONE;
     if (first < binary->layout.symbols.count &&
         binary->layout.symbols.items[first].address == address && !linkage_name(die)) {
-        const struct function *named =
-            program_function(unit->program, binary->layout.symbols.items[first].function);
+        struct sprof42_name symbol =
+            name_of_function(unit, owner_of_code(unit, &binary->layout.symbols.items[first]));
         const char *name = inherited_string(die, DW_AT_name);
-        if (!name || name_is_mangled(sprof42_name_of(named->name)))
-            index =
-                program_define(unit->program, sprof42_lookup_origin(sprof42_name_of(named->name)));
+        if (!name || name_is_mangled(symbol))
+            index = program_define(unit->program, sprof42_lookup_origin(symbol));
         if (name && index != SPROF42_NONE)
             program_add_identifier(unit->program, sprof42_name_of(name), index);
     }
@@ -353,6 +372,12 @@ static void read_undescribed(struct walker *walker, Dwarf_Die *root) {
             if (symbol->described || end <= symbol->address)
                 continue;
             symbol->described = true;
+            uint32_t owner = owner_of_code(unit, symbol);
+            if (owner != symbol->function) {
+                unit->program->functions.items[symbol->function].alias_of = owner;
+                unit->program->functions.items[owner].flags |= NAME_ALIASED;
+                continue;
+            }
             uint32_t copy = add_copy(walker, NULL,
                                      (struct copy){.function = symbol->function,
                                                    .caller = SPROF42_NONE,

@@ -4,6 +4,7 @@ sprof42_python_test(fit_gate test_gate.py)
 sprof42_python_test(fit_verdicts test_verdicts.py slow peer)
 sprof42_python_test(fit_locate test_locate.py)
 sprof42_python_test(fit_programs test_programs.py slow)
+sprof42_python_test(fit_hidden_losses test_hidden_losses.py)
 add_subdirectory(oracle)
 
 sprof42_python_test(fit_rebuild test_rebuild.py slow peer)

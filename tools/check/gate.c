@@ -104,10 +104,18 @@ static void gate_causes(struct inspection *inspection) {
         const struct fit_cause *cause = &fit->causes[i];
         const char *rule = cause->wording.rule;
         bool is_judged = inspection->demands->min_match.given && cause->is_about_names;
-        if (cause->wording.party != FIT_UNCLEAR && !is_judged &&
-            !selection_ignores(inspection->selection, sprof42_rule_find(rule)))
-            gate_cost(inspection, rule,
-                      fit_percent(cause->lost + cause->misplaced, fit->usable.all));
+        if (cause->wording.party == FIT_UNCLEAR || is_judged ||
+            selection_ignores(inspection->selection, sprof42_rule_find(rule)))
+            continue;
+        fit_sum cost = cause->lost + cause->misplaced;
+        double least = fit_percent(cost, fit->usable.all);
+        double most = fit_percent(cost + cause->in_doubt, fit->usable.all);
+        gate_cost(inspection, rule, least);
+        if (least < COSTLY_PERCENT && most >= COSTLY_PERCENT && !inspection->undecided)
+            add_remark(inspection, undecided(inspection, "Remove that cause."),
+                       "%s costs between %.2f%% and %.2f%% of the record counts, expected less "
+                       "than %d%%: %s",
+                       rule, least, most, COSTLY_PERCENT, fit->unknowable);
     }
 }
 
