@@ -115,9 +115,9 @@ static void add_sequence(struct unit *unit, const struct sequence *sequence,
 }
 
 static void add_rows(struct unit *unit, struct copy_range range) {
-    while (range.low < range.high && may_visit(unit)) {
+    while (range.low < range.high) {
         const struct sequence *sequence = sequence_from(unit, range.low);
-        if (!sequence)
+        if (!sequence || !may_visit(unit))
             return;
         add_sequence(unit, sequence, range);
         range.low = sequence->high;
