@@ -10,6 +10,8 @@ target_compile_definitions(sprof42_program PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=
 target_link_libraries(sprof42_program PUBLIC sprof42::static ${SPROF42_LIBDW} ${SPROF42_LIBELF} ${SPROF42_LIBZSTD} ZLIB::ZLIB)
 
 if(SPROF42_TESTS)
+  add_subdirectory(base/tests)
+  add_subdirectory(read/tests)
   add_subdirectory(tests)
   add_subdirectory(counts/tests)
 endif()

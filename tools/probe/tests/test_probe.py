@@ -46,6 +46,18 @@ class Probe(cli.Case):
         decoded = self.json("probe", "decode", value, "--fs")
         self.assertEqual((decoded["base"], decoded["passes"]), (15, [1, 2, 3, 4]))
 
+    def test_each_kind_in_words(self):
+        for words, text in (
+            (f"{4 << 26 | 3 << 20 | 2 << 14 | 1 << 8 | 15} --fs --for llvm-13",
+             "flow-sensitive: base 15, passes 1, 2, 3, 4"),
+            ("98818", "ordinary: base 1, duplication 2, copy 3"),
+            ("2", "ordinary: base 1, duplication 0 (stands for 1), copy 0"),
+            ("362151999", "probe: index 7, type 1 (indirect call), attributes 0, factor 50, base 6 (stored)"),
+            ("2148007935", "probe: index 65535, type 0 (block), attributes 4, factor 0, base 65535 (derived)"),
+            (f"{3 << 26 | 15}", "probe: index 1, type 3 (undefined), attributes 0, factor 0, base 1 (derived)"),
+        ):
+            self.assertEqual(self.exits(0, "probe", "decode", *words.split())[0], text + "\n")
+
     def test_nothing_is_cut_or_ignored(self):
         for words, cause in (
             ("encode --index 65536 --type block", "index"), ("encode --index 1 --type block --factor 101", "factor"),
@@ -57,6 +69,9 @@ class Probe(cli.Case):
             ("encode --index 1 --type block --for gcc-16", "llvm-N"), ("encode --copy 1 --for gcc-15", "GCC 16"),
             ("encode --base 256 --for gcc-16", "255"), ("encode --duplication 128 --for gcc-16", "127"),
             ("encode --copy 2048 --for gcc-16", "2047"), ("", "decode or encode"),
+            *((f"encode {option}", "needs --index and --type") for option in ("--type block", "--factor 1",
+                                                                              "--attributes 1")),
+            ("encode --json", "--json does not"), ("encode 1", "only options"), ("decode", "one NUMBER"),
         ):
             output, errors = self.exits(2, "probe", *words.split())
             self.assertEqual(output, "")
