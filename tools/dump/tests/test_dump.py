@@ -3,15 +3,9 @@ import os
 import random
 import re
 import subprocess
-import sys
 
 import support
-
-sys.path.append(str(support.ROOT / "tools/support/listing"))
-from sprof42_asm import assemble  # noqa: E402
-
-VECTORS = support.ROOT / "conformance" / "vectors"
-ROWS = [line.split("\t") for line in (VECTORS / "manifest.tsv").read_text().splitlines()[2:]]
+from listings import ROWS, VECTORS, assembled, listings
 
 
 def statements(listing):
@@ -31,17 +25,12 @@ def mutate(rng, original):
 
 class Dump(support.Case):
     def dump(self, data):
-        """Under raised limits, which some vectors need."""
-        return self.ok(support.SPROF42, "dump", "--max-depth", 10**6, "--max-name", 2**21, "-", stdin=data)
-
-    def round_trip(self, data, label):
-        listing = self.dump(data)
-        self.assertEqual(assemble(listing).data, data, label)
-        return listing
+        return self.ok(support.SPROF42, "dump", "-", stdin=data)
 
     def test_every_vector_comes_back(self):
-        for name, layout, verdict, _, _, file, *_ in ROWS:
-            listing = self.round_trip((VECTORS / file).read_bytes(), name)
+        files = [(VECTORS / row[5]).read_bytes() for row in ROWS]
+        for (name, layout, verdict, *_), data, listing in zip(ROWS, files, listings(files), strict=True):
+            self.assertEqual(assembled(listing), data, name)
             if verdict == "valid" and layout != "text":
                 self.assertNotIn(b"undecoded", listing, name)
 
@@ -49,9 +38,14 @@ class Dump(support.Case):
         rng = random.Random(1)
         seeds = [(VECTORS / row[5]).read_bytes() for row in ROWS if row[1] != "text" and row[2] == "valid"]
         seeds = [seed for seed in seeds if len(seed) < 2000]
-        for _ in range(500):
-            data = mutate(rng, rng.choice(seeds))
-            self.round_trip(data, data.hex())
+        files = [mutate(rng, rng.choice(seeds)) for _ in range(500)]
+        for data, listing in zip(files, listings(files), strict=True):
+            self.assertEqual(assembled(listing), data, data.hex())
+
+    def test_the_limits_can_be_raised(self):
+        for name in "raw102/depth-1001.bin", "ext103/name-above-1-mib.bin":
+            self.assertEqual([self.ok(support.SPROF42, "dump", "--max-depth=1000000", "--max-name=2M", VECTORS / name)],
+                             listings([(VECTORS / name).read_bytes()]))
 
     def test_fields_have_the_names_and_codings_of_the_vectors(self):
         for name in ("raw101/example", "raw103/example", "compact/example", "ext103/everything",
@@ -74,9 +68,9 @@ class Dump(support.Case):
                              ("gcov1/example", name), ("gcov704/example", (rb'"foo"', b'"fool"'))):
             with self.subTest(vector=vector, edit=edit):
                 original = (VECTORS / f"{vector}.bin").read_bytes()
-                edited = assemble(re.sub(*edit, self.dump(original))).data
+                edited = assembled(re.sub(*edit, self.dump(original)))
                 self.assertNotEqual(edited, original)
-                self.assertEqual(edited, assemble(re.sub(*edit, (VECTORS / f"{vector}.lst").read_bytes())).data)
+                self.assertEqual(edited, assembled(re.sub(*edit, (VECTORS / f"{vector}.lst").read_bytes())))
 
     def test_a_wrong_offset_stays_a_number(self):
         listing = self.dump((VECTORS / "ext103/offset-inside-function.bin").read_bytes())
@@ -104,7 +98,7 @@ class Dump(support.Case):
                 "sh", "-ec", re.search(r"```sh\n(.*?)```", manual, re.S)[1])
         report = support.sprof42("check", self.tmp / "case.afdo").stdout
         self.assertEqual(re.findall(rb"\[([A-Z-]+)\]", report), [b"LINE-RANGE"])
-        example = assemble(re.search(r"```\n(listing 1.*?)```", manual, re.S)[1].encode()).data
+        example = assembled(re.search(r"```\n(listing 1.*?)```", manual, re.S)[1].encode())
         self.assertIn(b"[NUM-PADDED]", self.ok(support.SPROF42, "check", "-", stdin=example))
 
     def test_a_file_past_a_limit_is_exit_3_and_has_no_listing(self):
@@ -113,7 +107,7 @@ class Dump(support.Case):
             with self.subTest(option):
                 done = support.sprof42("dump", f"--max-{option}", 1, VECTORS / vector, "-o", self.tmp / "out")
                 self.assertEqual(done.returncode, 3)
-                self.assertIn(f"[LIMIT-{rule}]".encode(), done.stderr)
+                self.assertEqual(re.findall(r"\[([A-Z-]+)\]", done.stderr.decode()), [f"LIMIT-{rule}"])
                 self.assertEqual(list(self.tmp.iterdir()), [])
 
     def test_memory_is_a_few_times_the_input(self):
@@ -121,7 +115,7 @@ class Dump(support.Case):
         def peak(records):
             body = b"\1\0\1\0" * 100
             path = self.tmp / "many"
-            path.write_bytes(assemble(b"listing 1\nmagic uleb 0x5350524f463432ff\nversion uleb 102").data
+            path.write_bytes(assembled(b"listing 1\nmagic uleb 0x5350524f463432ff\nversion uleb 102")
                              + b"\1f\0" + (b"\0\0\x64\x64" + body + b"\0") * (records // 100))
             child = subprocess.Popen([support.SPROF42, "dump", path], stdout=subprocess.DEVNULL)
             _, status, usage = os.wait4(child.pid, 0)
