@@ -1,4 +1,6 @@
 sprof42_python_test(convert test_convert.py)
 sprof42_python_test(convert_remap test_remap.py)
 sprof42_python_test(convert_trim test_trim.py)
+sprof42_python_test(convert_trim_model test_trim_model.py)
+sprof42_python_test(convert_messages test_messages.py)
 sprof42_python_test(convert_llvm test_llvm.py peer)

@@ -106,6 +106,11 @@ class Choosing(Case):
         self.assertEqual(with_sources("--drop", "timestamps"), [True, True, False])
         self.assertIn("LOSS-FEATURE", self.trim(source, "--flatten", "--drop", "files", status=1)[1])
 
+    def test_a_glob_finds_names_that_are_its_prefix_or_start_another(self):
+        source = cli.functions(abc=6, a=5, ab=4, b=3, abd=2, aa=1).encode()
+        for glob in "ab*", "a*", "abc*", "a?", "b*":
+            self.assertEqual(self.kept(source, "--function", glob), fnmatch.filter("abc a ab b abd aa".split(), glob))
+
     def test_a_name_also_matches_letter_for_letter(self):
         self.assertEqual(self.kept(FOUR, "--function", "operator[]"), ["operator[]"])
 
@@ -179,6 +184,37 @@ class Flattening(Case):
         self.assertIn("LOSS-CHECKSUM", self.trim(stale, "--flatten", status=1)[1])
         self.assertIn("f:4:0\n 1: 4\n", self.trim(stale, "--flatten", "--lossy")[0])
 
+    def test_bodies_that_cannot_be_added_up_keep_their_other_figures(self):
+        most = 2**64 - 1
+        for source, expected in (
+                (f"f:{most}:0\n 1: 3\n 2: f:0\n  1: 4\n  !Attributes: 1\ng:5:0\n 1: f:5\n  3: 5\n",
+                 f"f:{most}:7\n 1: 7\n 2: 4 f:4\n 3: 5\ng:5:5\n 1: 5 f:5\n"),
+                (f"[a:1 @ f]:{most}:2\n 1: 3\n[b:1 @ f]:4:5\n 1: 4\n[c:1 @ f]:0:1\n", f"f:{most}:8\n 1: 7\n")):
+            self.assertEqual(self.trim(source.encode(), "--flatten", "--lossy")[0], expected)
+            self.assertIn("LOSS-SATURATED", self.trim(source.encode(), "--flatten", status=1)[1])
+
+    def test_a_loss_is_not_forgotten_with_the_next_body(self):
+        for first, second in (f"9:{2**64 - 1}", "8:1"), (f"{2**64 - 1}:0", "8:0"):
+            source = f"[a:1 @ f]:{first}\n[b:1 @ f]:{second}\n[c:1 @ f]:0:0\n"
+            self.assertIn("LOSS-SATURATED", self.trim(source.encode(), "--flatten", status=1)[1])
+
+    def test_a_body_without_a_checksum_takes_that_of_its_function(self):
+        source = b"f:5:0\n 1: g:5\n  1: 5\n !CFGChecksum: 1\ng:3:0\n 1: 3\n !CFGChecksum: 8\n"
+        self.assertIn("g:8:8\n 1: 8\n !CFGChecksum: 8\n", self.trim(source, "--flatten")[0])
+
+    def test_only_a_marked_body_beside_a_base_is_a_copy(self):
+        copy = " %d: f:2\n  1: 2\n  !Attributes: %d\n"
+        for source, flat in (
+                ("f:9:0\n 1: 9\n !Attributes: 4\n", 9),
+                ("f:9:0\n 1: 9\ng:6:0\n" + copy % (1, 4) + copy % (2, 4) + copy % (3, 1), 11),
+                ("f:9:0\n 1: 9\n" + copy % (2, 4), 9),
+                ("f:9:0\n 1: 9\ng:6:0\n 1: f:6\n  2: f:2\n   1: 2\n   !Attributes: 4\n  3: f:4\n   1: 4\n"
+                 "  !Attributes: 4\n", 9),
+                ("[a:1 @ f]:7:0\n 1: 7\n !Attributes: 4\n[b:1 @ f]:1:0\n 1: 1\n", 8)):
+            text, said = self.trim(source.encode(), "--flatten")
+            self.assertRegex(text, rf"(?m)^f:.*\n 1: {flat}\n", source)
+            self.assertIn("removed 0.00%", said)
+
     def test_the_deepest_chain(self):
         source = "f:1:0\n" + "".join(f"{' ' * depth}1: f:1\n" for depth in range(1, 1001))
         self.assertEqual(self.trim(source.encode(), "--flatten")[0], "f:1001:1000\n 1: 1000 f:1000\n")
@@ -198,6 +234,12 @@ class Dropping(Case):
             text, said = self.trim(source.encode(), "--drop", item)
             self.assertEqual(text, expected, item)
             self.assertRegex(said, "--drop removed .* 0.00% of the counts\n$")
+
+    def test_wide_discriminators_start_above_65535_and_go_only_on_request(self):
+        source = "[a:1.%d @ f]:6:0\n 1.%d: 1\n 1.65535: 2\n 2.%d: g:3\n  1: 3\n"
+        wide = (source % (65538, 65539, 65540)).encode()
+        self.assertEqual(self.trim(wide, "--drop", "wide-discriminators")[0], source % (2, 3, 4))
+        self.assertEqual(self.trim(wide, "--drop", "fs")[0], self.trim(wide)[0])
 
     def test_only_what_is_named_may_be_lost(self):
         source = self.convert(EXAMPLE, "ext103", "--fs", "--partial", "--symbol-list", self.file("symbols", "main\n"))

@@ -2,6 +2,7 @@
 import hashlib
 import json
 
+import cli
 import support
 
 PLAIN = set()
@@ -41,6 +42,9 @@ class Generate(support.Case):
         """Users' baselines and records name profiles by seed, so this digest must never change."""
         text = b"".join(self.generate("--seed", seed, "--to", "text") for seed in range(40))
         self.assertEqual(hashlib.sha256(text).hexdigest()[:16], "2242bc99f6c6154a")
+
+    def test_only_text_goes_to_a_terminal(self):
+        self.assertEqual([cli.on_terminal("generate", "--seed", 1, "--to", to)[0] for to in ("text", "raw103")], [0, 2])
 
     def test_bad_options(self):
         for options in (["--to", "text"], ["--seed", 1], ["--seed", -1, "--to", "text"],

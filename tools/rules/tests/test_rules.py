@@ -16,6 +16,14 @@ class Rules(cli.Case):
         self.assertEqual([rule["id"] for rule in self.json("rules", "portability")["rules"]],
                          ["PORT-FORMAT", "PORT-FEATURE"])
 
+    def test_a_rule_names_its_formats_and_only_an_invalid_one_its_repair(self):
+        for rule, ending in (("TEXT-TAB", r"Formats: text\n"), ("LOSS-SATURATED", r"Fix: .*\n"),
+                             ("DUP-RECORD", r"Repair:  .* repair it, with a warning.\n"),
+                             ("ZLIB-STREAM", r"Formats: ext103, ext104\n")):
+            self.assertRegex(self.exits(0, "rules", rule)[0], f"\n{ending}$")
+        self.assertEqual([rule["formats"] for rule in self.json("rules", "TEXT-TAB")["rules"]], [["text"]])
+        self.assertIn("unknown rule or class 'TEXT'", self.exits(2, "rules", "TEXT")[1])
+
 
 if __name__ == "__main__":
     support.main()

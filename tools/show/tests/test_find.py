@@ -75,6 +75,34 @@ function: step
             self.assertIn("never run", self.exits(0, "show", "-", "--find", "rusty", stdin=source)[0])
             self.assertIn("not in the symbol list", self.exits(0, "show", "-", "--find", "run", stdin=source)[0])
 
+    def test_the_answer_with_ties_lists_and_leftovers(self):
+        source = b"a:1000:0\n 1: 1000\nb:9:0\n 1: 0 c:1\n 2: 0 c:1\n 3: 0 c:1\n 4: 0 c:1\n 5: 0 c:1\n"
+        source = self.convert(source, "ext103", "--symbol-list", self.file("list", "b\nd\n"))
+        self.assertEqual(self.exits(0, "show", "-", "--find", "[b-d]", "--top", 3, stdin=source)[0], """\
+thresholds: hot from 1000, cold up to 1000
+symbol list: 2 names
+
+function: b
+  no counts
+  in the symbol list
+    0.00%  top-level  b
+
+function: c
+  no counts
+  not in the symbol list
+  called 1 time from b:1
+  called 1 time from b:2
+  called 1 time from b:3
+  and 2 more callers; --top N shows more
+
+function: d
+  no counts
+  in the symbol list only, so clang takes it as never run
+""")
+
+    def test_the_empty_name_of_a_gcc_file_is_no_function(self):
+        self.assertCountEqual(self.found("*", source=self.convert(PROFILE, "gcov2")), self.found("*"))
+
     def test_no_match(self):
         self.assertIn("matches 'ste'", self.exits(1, "show", "-", "--find", "ste", stdin=PROFILE)[1])
         self.exits(2, "show", "-", "--find", "a", "--function", "a")
@@ -111,6 +139,15 @@ class Hashes(cli.Case):
     def test_a_full_name_finds_its_hash_and_a_wildcard_says_that_it_cannot(self):
         self.assertIn("function: run\n  10.00%", self.exits(0, "show", self.hashed, "--find", "run")[0])
         self.assertIn("wildcards cannot match the 5 names", self.exits(1, "show", self.hashed, "--find", "r*")[1])
+
+    def test_the_warning_counts_the_hashes_that_are_left(self):
+        symbols = self.file("symbols", "run\nrun\nother\nrare\n")
+        self.assertIn("the 3 names known", self.exits(0, "show", self.hashed, "--symbols", symbols, "--find", "r*")[1])
+        self.assertEqual(self.exits(0, "show", self.hashed, "--find", "run")[1], "")
+
+    def test_the_symbol_list_names_every_hash_that_it_can(self):
+        source = self.convert(PROFILE, "ext103", "--md5", "--symbol-list", self.file("list", "main\nrun\n"))
+        self.assertIn("  main:3 > run:4.1 > step\n", self.exits(0, "show", "-", "--find", "step", stdin=source)[0])
 
     def test_a_long_name_in_many_contexts_is_hashed_once(self):
         def limit():  # hashing it for each context took minutes

@@ -45,6 +45,31 @@ class Show(cli.Case):
                          "   20   20.0%      1  main\n")
         self.assertEqual(len(self.json("show", "-", "--top", 2, stdin=CONTEXTS)["functions"]), 2)
 
+    def test_the_table_is_as_wide_as_its_largest_figure(self):
+        for source, table in ((b"f:1234567:1\n", "  total   share     head  function\n1234567  100.0%        1  f\n"),
+                              (b"f:0:123456\n", " total   share    head  function\n     0    0.0%  123456  f\n")):
+            self.assertEqual(self.exits(0, "show", "-", "--top", 1, stdin=source)[0], table)
+
+    def test_every_frame_of_a_context_must_match(self):
+        source = b"[a:1 @ b:2.3 @ c]:9:0\n 1: 9\n"
+        for wanted, status in (("a:1 @ b:2.3 @ c", 0), ("a:1 @ b:1.3 @ c", 1), ("a:1 @ b:2.4 @ c", 1), ("a:1 @ b", 1),
+                               ("a:1 @ a:2.3 @ c", 1), ("a:1 @ b:2.3 @ b", 1), ("a:1 > b:2.3 @ c", 1),
+                               ("[a:1 @ b:2.3 @ c)", 1), ("(a:1 @ b:2.3 @ c]", 1)):
+            self.exits(status, "show", "-", "--function", wanted, stdin=source)
+
+    def test_json_has_vtables_and_attributes_where_there_are_some(self):
+        source = b"f:9:0\n 1: 4\n 1: vtables A:1 B:2\n 2: vtables C:3\n !Attributes: 1\ng:1:0\n"
+        f, g = self.json("show", "-", stdin=source)["functions"]
+        self.assertEqual((f["attributes"], f["vtables"]), (1, [
+            {"line": 1, "discriminator": 0, "targets": [{"name": "A", "count": "1"}, {"name": "B", "count": "2"}]},
+            {"line": 2, "discriminator": 0, "targets": [{"name": "C", "count": "3"}]}]))
+        self.assertEqual(list(g), ["name", "total", "head", "records", "inlinees"])
+
+    def test_json_has_a_timestamp_only_at_the_top(self):
+        (f,) = self.json("show", support.ROOT / "conformance/vectors/gcov3/everything.bin")["functions"]
+        self.assertEqual([(body["file"], body.get("timestamp")) for body in (f, *f["inlinees"])],
+                         [("a.c", "7"), ("b.h", None)])
+
     def test_function(self):
         for content in (CONTEXTS, self.convert(CONTEXTS, "ext103", "--md5")):
             for wanted, totals in (("foo", ["70", "10"]), ("main", ["20"]), (MD5_OF_MAIN, ["20"]),
