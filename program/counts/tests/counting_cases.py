@@ -126,3 +126,10 @@ class Counting(Case):
                              (f" {leaf:#x}/0x1/P 0x1/{leaf + 6:#x}/P\n", "no range lies within a function")):
             self.refused(1, built, text, reason)
         self.refused(3, program("gcc-12"), "", "gives no sample a location")
+
+    def test_code_and_ranges_without_probes_are_explained(self) -> None:
+        built = program(*PROBES)
+        last = [item.address for item in built.code if item.function == "leaf"][-1]
+        self.refused(1, built, Recording({(last, last): 5}, {(last, last): 5}).lists(), "no range holds a probe")
+        self.produced(built, timer({last: 5, built.entries["_start"]: 5}))
+        self.assertIn("warning: sampled code has no probes", self.said)
