@@ -346,8 +346,8 @@ static void judge_heads(struct comparison *comparison) {
         double least = certain[top] * nearest->scale * (1 - head_margin);
         double most = (double)nearest->counts.calls[top] * nearest->scale * (1 + head_margin);
         bool is_right = outline->recording->has_branch_records
-                            ? (head > least - 1 && head <= most + 1) ||
-                                  outside(head, entry, entry) < 1 + head_margin * entry
+                            ? (head >= least - 1 && head <= most + 1) ||
+                                  outside(head, entry, entry) <= 1 + head_margin * entry
                             : head <= comparison->claimed[top] + entry + 1;
         if (comparison->claimed[top] > 0 && !is_right)
             faults_add(&faults, top, comparison->samples[top]);
