@@ -28,6 +28,18 @@ class Diff(cli.Case):
                          (False, [{"what": "feature", "name": "partial", "a": None, "b": True}]))
         self.exits(0, "diff", CLEAN, "-", "--ignore", "symbols,partial", stdin=partial)
 
+    def test_json_has_only_the_members_that_apply(self):
+        result = self.json("diff", self.file("a", "f:9:1\n 2.1: 20 g:5\n"), "-", stdin=b"f:9:2\n 2.1: 20\n", status=1)
+        self.assertCountEqual(result["differences"], [
+            {"what": "head", "function": "f", "a": "1", "b": "2"},
+            {"what": "target", "function": "f", "name": "g", "line": 2, "discriminator": 1, "a": "5", "b": None}])
+
+    def test_a_feature_has_no_count_and_each_ignore_adds_to_the_others(self):
+        paths = self.file("a", "f:1:0\n"), self.file("b", self.ext("f:2:0\n", "--partial"))
+        self.assertEqual(self.exits(1, "diff", *paths, "--ignore", "totals")[0].splitlines()[2:],
+                         ["feature partial: absent in A, present in B", "1 difference"])
+        self.exits(0, "diff", *paths, "--ignore", "totals", "--ignore", "partial")
+
     def test_inputs_that_do_not_conform(self):
         self.assertIn("does not conform", self.exits(0, "diff", CLEAN, CASES / "text/bom.prof")[1])
         for status, name in ((1, "text/tabs.prof"), (2, "absent"), (3, "binary/ext-v105.afdo")):

@@ -98,6 +98,56 @@ class Similarity(Case):
         result = self.drift(self.ext(functions(f=1, g=9), "--md5"), functions(f=9, g=1))
         self.assertCountEqual([item["function"] for item in result["moved"]["functions"]], ["f", "g"])
 
+    def test_the_verdict_follows_the_printed_figure(self):
+        result = self.drift("f:0:0\n 1: 2\n 2: 1\n", functions(f=3), "--min-similarity", "66.667")
+        self.assertEqual(result["similarity"], 66.667)
+
+    def test_a_function_without_counts_is_half_alike_but_a_profile_without_any_is_not(self):
+        # As in llvm-profdata: g adds 1 * 0.5 * 0.75, and f adds 0.5 * 0.5 * 0.25.
+        idle, busy = functions(f=0, g=1, h=0), functions(f=1, g=1, h=0)
+        for pair, change in ((idle, busy), "appeared"), ((busy, idle), "vanished"):
+            result = self.drift(*pair)
+            self.assertEqual((result["similarity"], result[change]["count"], result["moved"]["count"]), (43.75, 1, 1))
+        for pair in (functions(f=0), busy), (busy, functions(f=0)), (busy, busy + " !CFGChecksum: 7\n"):
+            self.assertEqual(self.drift(*pair)["similarity"], 0)
+
+    def test_equal_costs_keep_the_order_of_the_profiles(self):
+        result = self.drift("".join(f"{name}:{9 - n}:0\n 1: 1\n" for n, name in enumerate("cabzxy")),
+                            "".join(f"{name}:{9 - n}:0\n 2: 1\n" for n, name in enumerate("xyzfde")))
+        self.assertEqual(["".join(item["function"] for item in result[change]["functions"])
+                          for change in ("vanished", "appeared", "moved")], ["cab", "fde", "zxy"])
+
+    def test_each_caller_and_its_location_tell_contexts_apart(self):
+        week = "[a:1 @ b:{} @ f]:0:0\n 1: 5\n[{}:1 @ f]:0:0\n 1: 5\n"
+        for other in week.format(3, "c"), week.format(2, "d"):
+            self.assertEqual(self.drift(week.format(2, "c"), other)["appeared"]["count"], 1)
+
+
+class Text(Case):
+    HEADING = ["", "  cost       in A     in B  alike  function"]
+
+    def lines(self, a, b, *options, status=0):
+        output = self.exits(status, "diff", self.file("a", a), self.file("b", b), "--similarity", *options)[0]
+        return output.replace(f"{self.tmp}/", "").splitlines()
+
+    def test_contexts_are_called_so(self):
+        self.assertEqual(self.lines("[f]:0:0\n 1: 1\n", "[f]:0:0\n 1: 1\n[f:1 @ g]:0:0\n 1: 1\n"), [
+            "A: a (text, 1 context, counts that add up to 1)", "B: b (text, 2 contexts, counts that add up to 2)",
+            "similarity: 37.500%", *self.HEADING, " 25.00  appeared: 1 context",
+            " 25.00      0.00%   50.00%      -  f:1 @ g", " 37.50  moved: 1 context",
+            " 37.50    100.00%   50.00%   100%  f"])
+
+    def test_the_heading_needs_one_list(self):
+        one, none = functions(f=1), functions(f=0)
+        self.assertEqual(self.lines("[f]:0:0\n 1: 1\n", one)[2:],
+                         ["similarity: 100.000% (both were flattened, because only one has contexts)"])
+        self.assertEqual(self.lines(one, "f:0:0\n 2: 1\n")[4:7], [*self.HEADING, "100.00  moved: 1 function"])
+        self.assertEqual(self.lines(one, none)[4:7], [*self.HEADING, " 50.00  vanished: 1 function"])
+        self.assertEqual(self.lines(none, one)[4:7], [*self.HEADING, " 50.00  appeared: 1 function"])
+        self.assertEqual(self.lines(none, none, "--min-similarity", 0)[2:],
+                         ["similarity: 0.000%, which meets the minimum of 0%",
+                          "cause: both profiles have 0 counts in all"])
+
 
 class Causes(Case):
     def test_renamed(self):
@@ -157,6 +207,44 @@ class Causes(Case):
         whole = functions(**{f"f{n}": 1 for n in range(183)}, hot=1000)
         self.assertEqual(self.causes(whole, functions(hot=1000)),
                          {"functions": "B has far fewer functions than A: 1 against 184"})
+
+    def test_far_fewer_is_a_fifth(self):
+        self.assertEqual(self.causes(functions(f=200), functions(f=1000)),
+                         {"samples": "A has far fewer counts in all than B: 200 against 1000"})
+        self.assertEqual(self.causes(functions(f=201), functions(f=1000)), {})
+
+    def test_the_side_with_probes_is_named(self):
+        lines, probes = functions(f=5), functions(f=5) + " !CFGChecksum: 7\n"
+        for pair, side in ((lines, probes), "B"), ((probes, lines), "A"):
+            self.assertEqual(self.causes(*pair),
+                             {"probes": f"only {side} is probe-based, so no location means the same in both"})
+
+    def test_checksums_count_from_one_percent_and_only_where_both_have_one(self):
+        def week(*rows):
+            return "".join(f"{name}:0:0\n 1: {count}\n !CFGChecksum: {checksum}\n" for name, count, checksum in rows)
+        old = week(("f", 50, 1), ("g", 50, 1), ("h", 100, 0), ("i", 100, 1), ("j", 500, 1), ("old", 1, 1))
+        for count, expected in (4, {"checksums"}), (3, set()):
+            causes = self.causes(old, week(("f", 4, 2), ("g", count, 2), ("h", 100, 2), ("i", 100, 0), ("j", 492, 1),
+                                           ("new", 100, 2)))
+            self.assertEqual(causes.keys(), expected)
+
+    def test_locations_count_from_30_points_if_nothing_else_explains_them(self):
+        def week(same, line, tail=""):
+            return f"f:0:0\n 1: {same}\n {line}: {100 - same}\n{tail}"
+        self.assertRegex(self.causes(week(70, 2), week(70, 3))["locations"], r"^100\.0% of the counts fall on the same")
+        self.assertEqual(self.causes(week(71, 2), week(71, 3)), {})
+        self.assertEqual(list(self.causes(week(9, 2, " !CFGChecksum: 1\n"), week(9, 3, " !CFGChecksum: 2\n"))),
+                         ["checksums"])
+
+    def test_heads_count_from_twice_the_distance_of_the_records(self):
+        for line, head, expected in (2, 9991, []), (2, 9989, ["heads"]), (3, 7995, []), (3, 7985, ["heads"]):
+            self.assertEqual(list(self.causes("f:0:10000\n 1: 90\n 2: 10\n", f"f:0:{head}\n 1: 90\n {line}: 10\n")),
+                             expected)
+        self.assertEqual(self.causes("[f]:0:900\n 1: 5\n", "f:0:1\n 1: 5\n"), {})
+
+    def test_of_two_functions_whose_heads_differ_alike_the_first_is_named(self):
+        week = "f:2:{0}\n 1: 1\ng:1:{0}\n 1: 1\n"
+        self.assertRegex(self.causes(week.format(1), week.format(2))["heads"], "most in f$")
 
 
 if __name__ == "__main__":

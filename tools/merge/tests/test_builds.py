@@ -42,6 +42,15 @@ class Builds(cli.Case):
         self.assertEqual(self.warnings(functions(f=5000), functions(f=2), functions(f=6000)),
                          ["sprof42: warning: input1 has far fewer counts in all than most inputs: 2 against 5000"])
 
+    def test_far_fewer_is_a_hundredth_of_the_median(self):
+        told = "sprof42: warning: input{} has far fewer counts in all than most inputs: {} against {}{}"
+        for counts, expected in (((100, 1), (1, 1, 100, "")), ((99, 0), None), ((2, 199), None),
+                                 ((900, 2, 2, 300, 200), (1, 2, 200, " (and 1 more input like it)")),
+                                 ((3, 2, 400, 1, 300, 500), (3, 1, 300, " (and 2 more inputs like it)"))):
+            paths = [self.file(f"input{n}", functions(f=count)) for n, count in enumerate(counts)]
+            errors = self.exits(0, "merge", *reversed(paths), "--to", "text")[1].replace(f"{self.tmp}/", "")
+            self.assertEqual(errors.splitlines(), [told.format(*expected)] if expected else [])
+
     def test_shards_of_one_build_and_other_programs_get_no_warning(self):
         flow = spread("f", 0x101, 10)
         self.assertEqual(self.warnings(flow, "f:300:0\n 2.1: 300\n", spread("other"), self.ext(flow, "--fs")), [])

@@ -34,6 +34,15 @@ class Merge(cli.Case):
             listed = self.file("list", f"{self.text}\n{line}\n")
             self.assertRegex(self.exits(2, "merge", "--to", "text", "--input-files", listed)[1], f"list:2: .*{cause}")
 
+    def test_wrong_usage(self):
+        absent = self.tmp / "absent"
+        for words, message in (((), "at least one input"), (("--weighted-input", self.raw), "a whole number, a comma"),
+                               (("--weighted-input", f"0,{self.raw}"), "weight 0"),
+                               (("--input-files", absent, "--input-files", self.file("list", str(self.raw))),
+                                "absent: No such file")):
+            output, errors = self.exits(2, "merge", "--to", "text", *words)
+            self.assertEqual((output, errors.count(message)), ("", 1))
+
     def test_plain_files_come_before_weighted_ones(self):
         first, second = (self.file(f"{n}.prof", f"f:1:0\n 1: 1\n !Attributes: {n}\n") for n in (2, 3))
         self.assertEqual(self.merged("--weighted-input", f"1,{second}", first), "f:2:0\n 1: 2\n !Attributes: 2\n")
