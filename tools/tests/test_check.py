@@ -17,6 +17,18 @@ class Verdicts(cli.Case):
         self.assertRegex(lines[0], r"^-:0x10: note: .* \[ORDER-NAMES\]$")
         self.assertRegex(lines[1], r"^-: conforms \(raw binary 102, 2 functions, \d notes?\)$")
 
+    def test_the_verdict_line_says_where_the_options_disagree(self):
+        for status, words, end in (
+                (1, [BOM], r"nonconforming \(text, \d functions?, 1 error\)"),
+                (0, [BOM, "--ignore=invalid"], r"nonconforming \(text, \d functions?\), but passes the selected rules"),
+                (3, [CLEAN, "--max-input=1"], r"unsupported \(unknown format, 1 unsupported part\)")):
+            self.assertRegex(self.exits(status, "check", *words)[0], f": {end}\n$")
+
+    def test_a_fix_follows_the_first_of_its_findings_in_each_file(self):
+        twice = self.file("twice", "f:9:0\n 1: 1\n 1: 1\n 1: 1\n")
+        lines = self.exits(1, "check", twice, twice)[0].splitlines()
+        self.assertEqual([line.startswith("  fix: ") for line in lines], [False, True, False, False] * 2)
+
     def test_a_finding_has_place_function_rule_and_fix(self):
         lines = self.exits(1, "check", "-", stdin=b"f:9:0\n 1: g:9\n  70000: 9\n")[0].splitlines()
         self.assertRegex(lines[0], r"^-:3:3: error: in f:1 > g: .*70000.* \[LINE-RANGE\]$")
@@ -78,7 +90,21 @@ class Selection(cli.Case):
     def test_unsupported_may_be_regraded(self):
         self.assertEqual(self.report(1, V105, "--error", "unsupported")["verdict"], "unsupported")
         self.assertEqual(self.report(0, V105, "--ignore", "unsupported")["verdict"], "unsupported")
-        self.report(3, UNKNOWN_SECTION, "--ignore", "unsupported", "--min-functions", 1)
+
+    def test_a_demand_that_was_never_tried_does_not_pass(self):
+        self.report(0, UNKNOWN_SECTION, "--ignore", "unsupported")
+        for demand in (("--min-functions", 1), ("--min-samples", 1), ("--format", "ext103"), ("--for", "llvm-22"),
+                       ("--symbols", self.file("symbols", "f\n"))):
+            report = self.report(3, UNKNOWN_SECTION, "--ignore", "unsupported,portability", *demand)
+            self.assertFalse({"functions", "match"} & set(report), demand)
+
+    def test_the_later_choice_holds_except_that_only_keeps_an_error(self):
+        both = UNSORTED + b"g:0:0\n 1: 1\n"
+        for words, zero, order in (("--ignore Z --only Z", "warning", None), ("--error Z --only Z", "error", None),
+                                   ("--error Z --ignore Z", None, "note"), ("--ignore Z --error Z", "error", "note"),
+                                   ("--only Z --ignore TEXT-BOM", "warning", None)):
+            rules = self.rules(zero == "error", "-", *words.replace("Z", "TOTAL-ZERO").split(), stdin=both)
+            self.assertEqual((rules.get("TOTAL-ZERO"), rules.get("ORDER-TARGETS")), (zero, order), words)
 
 
 class Gates(cli.Case):
@@ -137,6 +163,12 @@ class Usage(cli.Case):
             ("check F --max-name 4G", "4294967295"), ("check F --max-input 1KK", "such as"),
             ("check F --min-match 50", "needs --binary"), ("check F --symbols F --binary F", "give one"),
             ("check F --symbols F --min-match 101", "percentage"), ("check F --symbols F --min-match nan", "percent"),
+            ("check F --binary F --symbols F", "give one"), ("check F --symbols F --symbols F", "give one"),
+            ("check F --min-usable 50", "--min-usable needs"), ("check F --remap F", "--remap needs"),
+            ("check F --remap F --remap F", "only once"), ("check F --symbols F --by-function", "--by-function needs"),
+            ("check F --debug-dir F", "--debug-dir needs"), ("check F --addresses code", "--addresses needs"),
+            ("check F --samples F", "needs one --binary"), ("check F --binary F --debug-dir F", "Not a directory"),
+            ("check F --binary F --samples F --addresses code", "not an ELF file"),
             ("convert F", "--to FORMAT"), ("convert F F --to text", "unexpected argument"),
             ("convert F --to compact", "cannot write the format"), ("convert F --to raw103 --md5", "need --to ext103"),
             ("merge --to text", "at least one input"), ("merge --to text --weighted-input 0,x", "weight 0"),

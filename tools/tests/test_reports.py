@@ -50,6 +50,16 @@ class Reports(cli.Case):
         report["files"][0]["verdict"] = "fine"
         self.assertFalse(validator.is_valid(report))
 
+    def test_json_gives_the_place_as_its_format_has_it(self):
+        def places(status, content):
+            return {item["rule"]: {key: item[key] for key in ("line", "column", "offset", "section") if key in item}
+                    for item in self.report(status, "-", "--min-functions=9", stdin=content)["findings"]}
+
+        self.assertEqual(places(1, b"f:9:0\n 1: g:9\n  70000: 9\n")["LINE-RANGE"], {"line": 3, "column": 3})
+        binary = places(1, cli.EXAMPLE_102)
+        self.assertEqual((binary["ORDER-NAMES"], binary["GATE-FUNCTIONS"]),
+                         ({"offset": cli.EXAMPLE_102.index(b"bar")}, {}))
+
     def test_junit(self):
         paths = [CLEAN, CASES / "text/tabs.prof", CASES / "binary/ext-v105.afdo", self.tmp / "absent"]
         (suite,) = ElementTree.fromstring(self.check("junit", 2, *paths))
@@ -64,6 +74,11 @@ class Reports(cli.Case):
         self.assertRegex(lines[0], r"^::error file=.*/hex-checksum.prof,line=3,col=16,title=TEXT-SYNTAX::.*decimal")
         self.assertRegex(lines[-2], "^::warning .*title=TOTAL-ZERO::")
         self.assertRegex(lines[-1], "^::notice .*conforms")
+        note, error, verdict = self.exits(1, "check", "-", "--report=github", "--min-functions=3", "--only=ORDER-NAMES",
+                                          stdin=cli.EXAMPLE_102)[0].splitlines()
+        self.assertRegex(note, r"^::notice file=-,title=ORDER-NAMES::-:0x10: .*\[ORDER-NAMES\]$")
+        self.assertRegex(error, r"^::error file=-,title=GATE-FUNCTIONS::-: the profile has 2 .*\]%0Afix: ")
+        self.assertRegex(verdict, "^::error file=-,title=sprof42::-: conforms")
 
     def test_hostile_names_in_text(self):
         symbols = self.file("symbols", "other\n")
