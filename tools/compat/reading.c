@@ -170,12 +170,27 @@ static bool is_on_the_way(const struct compat_reading *start, const struct compa
     return !set.has_other;
 }
 
+/* Text spells a hash in decimal digits. */
+static bool has_hashes(const struct compat_reading *reading) {
+    if (!sprof42_profile_view(reading->meaning.profile).name_count)
+        return false;
+    struct sprof42_name name = sprof42_profile_name(reading->meaning.profile, 0);
+    return !name.text || strspn(pool_text(scope, name.text, name.size), "0123456789") == name.size;
+}
+
 /* A function that one profile lacks is one difference, whatever it holds. So the differences are
  * taken from the old reading and from the input in turn. */
 bool reading_mends(const struct compat_reading *old, const struct compat_reading *new,
                    const struct compat_reading *input) {
     if (!is_understood(input))
         return false;
+    /* A difference spells a name as its profiles do, so the input must spell it alike. */
+    struct compat_reading hashed = {0};
+    if (has_hashes(old) && has_hashes(new) && !has_hashes(input))
+        hashed = reading_of(meaning_write(meaning_read(input->attempt.output).profile,
+                                          SPROF42_EXT103, SPROF42_ENCODE_MD5, SPROF42_EXACT));
+    if (is_understood(&hashed))
+        input = &hashed;
     uint32_t ignore = unseen(old, new) | unseen(old, input);
     /* What only `old` and `new` can show must not have changed. */
     if ((old->meaning.info.features ^ new->meaning.info.features) & ignore & ~unseen(old, new))
