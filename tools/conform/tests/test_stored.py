@@ -3,6 +3,7 @@
 The files in stored-1.0/conform come from the arguments below. Never write them again with a later release.
 """
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -10,7 +11,10 @@ import support
 
 STORED = support.ROOT / "tools/runner/tests/stored-1.0/conform"
 READER, WRITER = ("--reader", "true {in}"), ("--writer", "cp {in} {out}", "--strict", "--generated", 3)
-BASELINES = {"reader": READER, "writer": (*WRITER, "--only", "generated/*,profile/text/ex*")}
+CHANGED = "--only", "*/context-*,*/cut-inside-working-set"
+WHOLE = "SPROF42_WHOLE_SUITE" in os.environ  # otherwise the reader gets only the vectors around those that changed
+BASELINES = {"reader": READER + CHANGED * (not WHOLE),
+             "writer": (*WRITER, "--only", "generated/*,profile/text/ex*")}
 REPORTS = {"reader": (*READER, "--name", "lax", "--only", "raw102/minimal,raw102/example,text/context-empty"),
            "writer": (*WRITER, "--only", "generated/*")}
 NO_LONGER_MALFORMED = {"ext103/context-string-without-location accepted",
@@ -28,9 +32,12 @@ class Stored(support.Case):
             old = STORED / f"{mode}.txt"
             baseline = Path(shutil.copy(old, self.tmp))
             report = json.loads(self.ok(support.SPROF42, "conform", *words, "--baseline", baseline, "--report", "json"))
-            self.assertEqual(report["totals"]["known"], len(entries(old) - NO_LONGER_MALFORMED))
+            tried = {result["id"] for result in report["results"]}
+            known = [entry for entry in entries(old) - NO_LONGER_MALFORMED if WHOLE or entry.split()[0] in tried]
+            self.assertEqual(report["totals"]["known"], len(known))
+            self.assertGreater(len(known), 3)
             self.ok(support.SPROF42, "conform", *words, "--baseline", baseline, "--update-baseline",
-                    *["--only", "*/context-*,*/cut-inside-working-set"] * (mode == "reader"))
+                    *CHANGED * (mode == "reader"))
             self.assertEqual(entries(old) - entries(baseline), entries(old) & NO_LONGER_MALFORMED)
 
     def test_same_run_gives_the_same_reports(self):
