@@ -40,6 +40,8 @@ static bool take_word(char **from, char **to, struct parse_error *error) {
             quote = 0;
         else if (!quote && (*in == '\'' || *in == '"'))
             quote = *in;
+        else if (*in == '\\' && in[1] == '\n' && quote != '\'')
+            in++;
         else if (*in == '\\' && in[1] && (!quote || (quote == '"' && strchr("\"\\$`", in[1]))))
             *out++ = *++in;
         else

@@ -36,6 +36,11 @@ TEST(quotes_and_backslashes_work_as_in_a_shell) {
         {"", "0: the command is empty"}, {" \\\n", "0: the command is empty"});
 }
 
+TEST(a_backslash_joins_two_lines_except_in_single_quotes) {
+    ASSERT_EXAMPLES(cut, {"a\\\n b", "[a][b]"}, {"a\\\nb", "[ab]"}, {"\"a\\\nb\"", "[ab]"},
+                    {"'a\\\nb'", "[a\\\nb]"}, {"\"a\nb\"", "[a\nb]"});
+}
+
 TEST(only_a_bare_shell_operator_is_refused) {
     ASSERT_EXAMPLES(cut, {"a | b", NO_SHELL("| b")}, {"a || b", NO_SHELL("|| b")},
                     {"a &", NO_SHELL("&")}, {"a && b", NO_SHELL("&& b")}, {"a <b", NO_SHELL("<b")},
@@ -73,6 +78,7 @@ TEST(appending_stops_at_the_end_of_the_array) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quotes_and_backslashes_work_as_in_a_shell),
+        cmocka_unit_test(a_backslash_joins_two_lines_except_in_single_quotes),
         cmocka_unit_test(only_a_bare_shell_operator_is_refused),
         cmocka_unit_test(placeholders_are_filled_in_anywhere_and_slips_are_refused),
         cmocka_unit_test(a_word_is_quoted_only_as_far_as_a_shell_needs),
