@@ -40,17 +40,15 @@ enum view {
     VIEW_RULE,
 };
 
-/* Like fprintf(), but each %s is escaped. The only other conversion is %zu. */
+/* Like fprintf(), but each %s is escaped, and there is no other conversion. */
 PRINTF_LIKE(2, 3) static void put(const struct page *page, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     for (const char *at = format; *at; at++) {
         if (*at != '%') {
             fputc(*at, page->stream);
-        } else if (*++at == 's') {
-            escape_string(page->stream, ESCAPE_XML, va_arg(arguments, const char *));
         } else {
-            fprintf(page->stream, "%zu", va_arg(arguments, size_t));
+            escape_string(page->stream, ESCAPE_XML, va_arg(arguments, const char *));
             at++;
         }
     }
