@@ -10,6 +10,7 @@ SOURCES = ROOT / "codec" / "reference"
 VECTORS = ROOT / "conformance" / "vectors"
 GOLDEN = ROOT / "golden"
 EXAMPLE = GOLDEN / "sprof42" / "example.raw102"
+MAGIC = bytes.fromhex("ffe5d0b1f4c994a853")
 STATUS = {"malformed": 1, "invalid": 1, "unsupported": 3}
 
 
@@ -46,8 +47,13 @@ class Command(support.Case):
                     self.assertRegex(done.stderr.decode(), rf":{row['place']}: .* \[{row['rule']}\]\n$")
 
     def test_a_file_of_another_format_is_never_passed_and_a_good_one_never_blamed(self):
+        tried = set()
         for row in vectors():
-            if row["format"] != "raw102":
+            content = (VECTORS / row["file"]).read_bytes()
+            # Of another binary format it reads only the magic and the version, so one file stands for its like.
+            kind = content[:11] if b"\0" in content else content, STATUS.get(row["class"])
+            if row["format"] != "raw102" and kind not in tried:
+                tried.add(kind)
                 status = support.run(RAW102, VECTORS / row["file"], self.tmp / "out").returncode
                 self.assertIn(status, {3, STATUS.get(row["class"], 3)}, row["id"])
 
@@ -82,14 +88,28 @@ class Command(support.Case):
             self.assertEqual(done.returncode, 2, words)
             self.assertIn(said, done.stderr.decode())
 
+    def test_only_what_may_be_text_or_gcc_is_spared_a_verdict(self):
+        for content, status in [(b"adcg", 3), (b"gcda", 3), (b"adc", 1), (b"f:1:0\n", 3), (b"f\n", 1), (b"f:\0", 1),
+                                (MAGIC + b"\x66:", 1)]:
+            (self.tmp / "in").write_bytes(content)
+            self.assertEqual(support.run(RAW102, self.tmp / "in", self.tmp / "out").returncode, status, content)
+
+    def test_a_long_file_comes_back_whole_and_no_failed_write_is_missed(self):
+        for size in 4096, 4097, 8193, 50000:  # some end just as a buffer is flushed
+            content = MAGIC + b"\x66\x01" + b"n" * (size - 17) + bytes(6)
+            self.assertEqual(self.ok(RAW102, "/dev/stdin", "/dev/stdout", stdin=content), content)
+            self.assertEqual(support.run(RAW102, "/dev/stdin", "/dev/full", stdin=content).returncode, 2)
+
     def test_an_input_that_does_not_fit_in_memory_gets_no_verdict(self):
         if support.is_sanitized(RAW102):
             self.skipTest("a sanitizer cannot run under a memory limit")
         with open(self.tmp / "large", "wb") as large:
             large.truncate(128 << 20)
-        done = support.run("prlimit", f"--as={64 << 20}", RAW102, large.name, self.tmp / "out")
-        self.assertEqual(done.returncode, 3)
-        self.assertIn(b"Cannot allocate memory", done.stderr)
+        (self.tmp / "dense").write_bytes(MAGIC + b"\x66\x01f\0" + bytes(5 * 300000))  # each takes 64 bytes
+        for name, said in ("large", b"Cannot allocate memory"), ("dense", b"out of memory [no verdict]"):
+            done = support.run("prlimit", f"--as={16 << 20}", RAW102, self.tmp / name, self.tmp / "out")
+            self.assertEqual(done.returncode, 3)
+            self.assertIn(said, done.stderr)
 
     def test_it_builds_alone_and_stays_small(self):
         self.ok("cc", "-std=c11", *SOURCES.glob("*.c"), "-o", self.tmp / "raw102")

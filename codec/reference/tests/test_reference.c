@@ -142,6 +142,8 @@ static void faults_have_their_rule_and_offset(void **state) {
         {"more names than bytes", HEADER "03 00 00", "FILE-TRUNCATED", 0xa},
         {"head of 2^64", NAMES_F_G "80 80 80 80 80 80 80 80 80 02", "NUM-OVERFLOW", 0xf},
         {"name 2 of 2", NAMES_F_G "00 02 00 00 00", "NAME-INDEX", 0x10},
+        {"the first of two targets", NAMES_F_G "00 00 00 01 01 00 00 02 02 00 00 00 00",
+         "NAME-INDEX", 0x17},
         {"line 65536", NAMES_F_G "00 00 00 01 80 80 04 00 00 00 00", "LINE-RANGE", 0x13},
         {"discriminator 2^32", NAMES_F_G "00 00 00 01 00 80 80 80 80 10 00 00 00", "NUM-RANGE",
          0x14},
@@ -315,6 +317,7 @@ static void probes_pack_as_the_specification_shows(void **state) {
         {{.index = 5, .type = 2, .factor = 100, .has_base = true}, 455082031},
         {{.index = 7, .type = 1, .factor = 50, .has_base = true, .base = 6}, 362151999},
         {{.index = 8191, .type = 2, .factor = 100, .has_base = true, .base = 7}, 455606271},
+        {{.index = 1}, 15},
         {{.index = 65535, .attributes = 4}, 2148007935},
         {{.index = 1, .type = 2, .attributes = 7, .factor = 100}, 3944742927},
     };
@@ -347,9 +350,53 @@ static void what_is_no_probe_is_refused(void **state) {
     uint32_t number;
     for (size_t i = 0; i < COUNT_OF(out_of_range); i++)
         assert_false(raw102_probe_pack(out_of_range[i], &number));
+    assert_true(raw102_probe_pack((struct raw102_probe){.index = 1, .base = 8}, &number));
+    assert_int_equal(number, 15); /* a base that it does not have is not looked at */
     struct raw102_probe probe;
     assert_false(raw102_probe_unpack(7, &probe));
     assert_false(raw102_probe_unpack(34822, &probe));
+}
+
+static void messages_give_what_was_found_and_expected(void **state) {
+    (void)state;
+    static const char *const rows[][2] = {
+        {"84 e4 d0 b1 f4 c9 94 a8 53", "the format byte is 0x04, and only 0xff is read here"},
+        {HEADER "03 00 00", "name_count is 3, but the bytes left hold at most 2"},
+        {NAMES_F_G "00 00 00 02 00 00 00 00 00 00 00",
+         "record_count is 2, but the bytes left hold at most 1"},
+        {HEADER "03 66 00 67 00 66 00", "this repeats the item at 0xb, expected it once"},
+        {NAMES_F_G "00 00 00 00 00 00 01 00 00 00 00 01 00 00 00",
+         "this repeats the item at 0x14, expected it once"},
+        {NAMES_F_G "00 00 00 03 01 00 00 00 02 00 00 00 02 00 05 00 00",
+         "this repeats the item at 0x17, expected it once"},
+        {NAMES_F_G "00 00 00 01 01 00 00 03 00 03 01 02 01 01 00",
+         "this repeats the item at 0x19, expected it once"},
+        {NAMES_F_G "00 00 00 00 02 01 00 01 00 00 00 01 00 01 07 00 00",
+         "this repeats the item at 0x14, expected it once"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct raw102_profile profile;
+        fill(&input, rows[i][0]);
+        struct raw102_result result = read_input(&profile);
+        assert_string_equal(result.message, rows[i][1]);
+    }
+}
+
+static void long_lists_grow_by_doubling(void **state) {
+    (void)state;
+    struct raw102_profile profile;
+    fill(&input, NAMES_F_G "00 00 00 64");
+    for (uint8_t line = 1; line <= 100; line++) {
+        input.bytes[input.size++] = line;
+        append(&input, "00 00 00");
+    }
+    append(&input, "00");
+    heap.requests = 0;
+    assert_int_equal(read_input(&profile).status, RAW102_OK);
+    assert_int_equal(profile.functions[0].body.records[99].location.line, 100);
+    /* Two names, two sizes of their table, one function, and room for 1, 2, 4 ... 128 records. */
+    assert_int_equal(heap.requests, 2 + 2 + 1 + 8);
+    raw102_free(&profile);
 }
 
 int main(void) {
@@ -365,6 +412,8 @@ int main(void) {
         cmocka_unit_test(a_changed_profile_is_sorted_again),
         cmocka_unit_test(probes_pack_as_the_specification_shows),
         cmocka_unit_test(what_is_no_probe_is_refused),
+        cmocka_unit_test(messages_give_what_was_found_and_expected),
+        cmocka_unit_test(long_lists_grow_by_doubling),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
