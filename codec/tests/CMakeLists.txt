@@ -18,6 +18,10 @@ target_compile_definitions(test_codec_edges PRIVATE _DEFAULT_SOURCE)
 sprof42_c_test(codec_short_cut test_short_cut.c ../formats/text/text_fast.c)
 target_include_directories(test_codec_short_cut PRIVATE ..)
 
+foreach(name compaction meaning names numbers sources summary)
+  sprof42_c_test(codec_${name} test_${name}.c LIBRARIES sprof42_fixture)
+endforeach()
+
 set_tests_properties(codec_damage PROPERTIES ENVIRONMENT SPROF42_DAMAGE=light)
 add_test(NAME codec_damage_more COMMAND test_codec_damage WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(codec_damage_more PROPERTIES LABELS slow TIMEOUT 600)

@@ -132,6 +132,18 @@ void expect_findings(const char *row, const char *labels) {
     seen_count = 0;
 }
 
+void expect_messages(const char *row, const char *prefix, const char *lines) {
+    struct blob found = {0};
+    for (const struct sighting *s = seen; s < seen + seen_count; s++)
+        if (strncmp(s->label, prefix, strlen(prefix)) == 0)
+            blob_print(&found, "%s%s%s: %s\n", s->label, *s->function ? " in " : "", s->function,
+                       s->message);
+    blob_add(&found, "", 1);
+    expect_text(row, (const char *)found.data, lines);
+    free(found.data);
+    seen_count = 0;
+}
+
 void expect_status(const char *row, enum sprof42_status found, enum sprof42_status expected) {
     require(found == expected, "%s: \"%s\", expected \"%s\"", row, sprof42_status_text(found),
             sprof42_status_text(expected));

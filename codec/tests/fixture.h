@@ -69,6 +69,10 @@ int fixture_teardown(void **state);
 
 /* The labels seen since the last call must be just these, which spaces separate, in any order. */
 void expect_findings(const char *row, const char *labels);
+/* Of the findings since the last call, those whose label starts with `prefix` must be these, in
+ * this order. Each is a line "LABEL in FUNCTION: MESSAGE", or "LABEL: MESSAGE" outside a function.
+ */
+void expect_messages(const char *row, const char *prefix, const char *lines);
 void expect_status(const char *row, enum sprof42_status found, enum sprof42_status expected);
 void expect_text(const char *row, const char *found, const char *expected);
 void expect_number(const char *row, uint64_t found, uint64_t expected);

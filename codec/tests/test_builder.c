@@ -79,6 +79,7 @@ static void the_first_failure_is_the_result(void **state) {
         {"target in the next function", "frft", SPROF42_MISUSE, "BUILDER-CALL"},
         {"caller without a function", "fc", SPROF42_MISUSE, "BUILDER-CALL"},
         {"line 65535", "Mcfrv(", SPROF42_OK, ""},
+        {"site at 65536", "fLv", SPROF42_MISUSE, "LINE-RANGE"},
         {"record at 65536", "fLr", SPROF42_MISUSE, "LINE-RANGE"},
         {"inlinee at 65536", "fL(", SPROF42_MISUSE, "LINE-RANGE"},
         {"caller at 65536", "Lcf", SPROF42_MISUSE, "LINE-RANGE"},
@@ -189,6 +190,8 @@ static void symbols_are_a_sorted_set_of_real_names(void **state) {
     expect_status("hash", sprof42_profile_add_symbol(p, HASH(1)), SPROF42_MISUSE);
     expect_status("NUL", sprof42_profile_add_symbol(p, (struct sprof42_name){"a\0b", 3, 0}),
                   SPROF42_MISUSE);
+    expect_status("4 GiB", sprof42_profile_add_symbol(p, (struct sprof42_name){"a", HIGH(1), 0}),
+                  SPROF42_MISUSE);
     p = through(p, SPROF42_EXT103, SPROF42_ENCODE_MD5);
     expect_number("count", sprof42_profile_view(p).symbol_count, COUNT(listed));
     EACH (i, listed) {
@@ -271,28 +274,31 @@ static void memory_follows_the_distinct_items(void **state) {
     static const struct {
         const char *before, *repeated, *after, *text;
     } cases[] = {
-        {"", "fr", "", "f:2700000:0\n 1: 300000\n"},
+        {"", "fr", "", "f:450000:0\n 1: 50000\n"},
         {"", "cf(rt)m", "",
-         "[f:1 @ f]:2700000:0\n 1: f:300000\n  1: 300000 f:300000\n !Attributes: 1\n"},
-        {"4fr", "cf", "", "[f:1 @ f]:2700000:0\n[four]:9:0\n 1: 1\n"},
-        {"fm", "r", "", "f:9:0\n 1: 300000\n !Attributes: 1\n"},
-        {"fr", "t", "", "f:9:0\n 1: 1 f:300000\n"},
-        {"frv", "t", "r", "f:9:0\n 1: 2\n 1: vtables f:300000 \n"},
+         "[f:1 @ f]:450000:0\n 1: f:50000\n  1: 50000 f:50000\n !Attributes: 1\n"},
+        {"4fr", "cf", "", "[f:1 @ f]:450000:0\n[four]:9:0\n 1: 1\n"},
+        {"fm", "r", "", "f:9:0\n 1: 50000\n !Attributes: 1\n"},
+        {"fr", "t", "", "f:9:0\n 1: 1 f:50000\n"},
+        {"frv", "t", "r", "f:9:0\n 1: 2\n 1: vtables f:50000 \n"},
         {"f", "((r)m)vtr", "",
-         "f:9:0\n 1: 300000\n 1: vtables f:300000 \n 1: f:300000\n  1: f:300000\n   1: 300000\n  "
+         "f:9:0\n 1: 50000\n 1: vtables f:50000 \n 1: f:50000\n  1: f:50000\n   1: 50000\n  "
          "!Attributes: 1\n"},
-        {"f(r)4(r)", "r", "", "f:9:0\n 1: 300000\n 1: f:1\n  1: 1\n 1: four:1\n  1: 1\n"},
+        {"f(r)4(r)", "r", "", "f:9:0\n 1: 50000\n 1: f:1\n  1: 1\n 1: four:1\n  1: 1\n"},
         {"frtfrt((", "rt", ")r)r",
-         "f:18:0\n 1: 3 f:2\n 1: f:1\n  1: 1\n  1: f:1\n   1: 300000 f:300000\n"},
+         "f:18:0\n 1: 3 f:2\n 1: f:1\n  1: 1\n  1: f:1\n   1: 50000 f:50000\n"},
     };
     EACH (i, cases) {
         struct sprof42_builder *b = sprof42_builder_new(&options);
         heap.peak = 0;
         run_calls(b, cases[i].before);
-        repeat(b, cases[i].repeated, 300000);
+        repeat(b, cases[i].repeated, 17000); /* enough to be added up once */
+        size_t early_peak = heap.peak;
+        repeat(b, cases[i].repeated, 50000 - 17000);
         run_calls(b, cases[i].after);
         struct sprof42_profile *p = finish(b);
-        require(heap.peak < 5 << 20, "%s: %zu bytes", cases[i].repeated, heap.peak);
+        require(heap.peak < 5 << 20 && heap.peak < early_peak + early_peak / 4, "%s: %zu bytes",
+                cases[i].repeated, heap.peak);
         expect_profile(cases[i].repeated, p, cases[i].text);
     }
 }
@@ -316,26 +322,6 @@ static void many_distinct_items_keep_their_order(void **state) {
     for (uint32_t i = 0; i < 50000; i++)
         expect_number("line", view.records[view.instances[0].first_record + i].location.line,
                       50000 - i);
-    sprof42_profile_free(p);
-}
-
-/* Among this many names, dozens of pairs share their 32 bits in the table of names. */
-static void many_names_stay_apart(void **state) {
-    (void)state;
-    const uint64_t each = 300000;
-    options.hash_seed = 1;
-    struct sprof42_builder *b = sprof42_builder_new(&options);
-    sprof42_builder_function(b, NAME("f"), 1, 0);
-    sprof42_builder_record(b, AT(1, 0), 1);
-    for (uint64_t i = 1; i <= each; i++) {
-        char text[32];
-        (void)snprintf(text, sizeof text, "g%" PRIu64, i % 2 ? i : 1000 * i);
-        sprof42_builder_target(b, NAME(text), 1);
-        sprof42_builder_target(b, HASH(i), 1);
-    }
-    struct sprof42_profile *p = finish(b);
-    expect_status("normalize", sprof42_normalize(p, NULL), SPROF42_OK);
-    expect_number("targets", sprof42_profile_view(p).records[0].target_count, 2 * each);
     sprof42_profile_free(p);
 }
 
@@ -374,6 +360,39 @@ static void adding_up_early_survives_each_failed_allocation(void **state) {
     }
 }
 
+static void preserving_keeps_the_order_unless_there_are_repeats(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"fMrfr", "f:18:0\n 65535: 2\n"},
+        {"fMrr", "f:9:0\n 65535: 2\n"},
+        {"fr4t5ttMr", "f:9:0\n 1: 1 fives:2 four:1\n 65535: 1\n"},
+        {"fr4t5tMrtt", "f:9:0\n 1: 1 fives:1 four:1\n 65535: 1 fives:2\n"},
+        {"fr4t5t", "f:9:0\n 1: 1 four:1 fives:1\n"},
+    };
+    EACH (i, cases) {
+        struct sprof42_profile *p;
+        expect_status(cases[i][0], run_script(sprof42_builder_new(NULL), cases[i][0], &p),
+                      SPROF42_OK);
+        expect_bytes(cases[i][0], encoded(p, SPROF42_TEXT, SPROF42_ENCODE_PRESERVE),
+                     blob_text(cases[i][1]));
+        sprof42_profile_free(p);
+    }
+}
+
+static void a_failed_builder_judges_no_whole_profile(void **state) {
+    (void)state;
+    for (int fails = 0; fails < 2; fails++) {
+        struct sprof42_profile *p;
+        struct sprof42_builder *b = sprof42_builder_new(&options);
+        sprof42_builder_features(b, SPROF42_PROBES);
+        sprof42_builder_features(b, SPROF42_FS);
+        expect_status("finish", run_script(b, fails ? "ff)" : "f", &p),
+                      fails ? SPROF42_MISUSE : SPROF42_OK);
+        expect_findings("no checksum", fails ? "BUILDER-CALL" : "PROBE-CHECKSUM");
+        sprof42_profile_free(p);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(symbols_with_colons_or_brackets_do_not_look_demangled),
@@ -382,7 +401,6 @@ int main(void) {
         TEST(memory_follows_the_distinct_items),
         TEST(many_distinct_items_keep_their_order),
         TEST(an_empty_range_of_records_or_targets_has_an_address),
-        TEST(many_names_stay_apart),
         TEST(adding_up_early_hides_no_loss),
         TEST(adding_up_early_survives_each_failed_allocation),
         TEST(the_first_failure_is_the_result),
@@ -392,6 +410,8 @@ int main(void) {
         TEST(a_producer_hears_what_is_suspicious),
         TEST(symbols_are_a_sorted_set_of_real_names),
         TEST(a_hash_is_the_first_half_of_the_digest),
+        TEST(preserving_keeps_the_order_unless_there_are_repeats),
+        TEST(a_failed_builder_judges_no_whole_profile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,10 +14,12 @@ static void flags_and_symbols_are_inherited_unless_dropped(void **state) {
     EACH (row, drops) {
         struct sprof42_profile *from = flagged_example();
         struct sprof42_builder *b = sprof42_builder_new(&options);
+        sprof42_builder_features(b, SPROF42_PREINLINED);
         sprof42_builder_inherit(b, from, drops[row]);
         sprof42_profile_free(from);
         struct sprof42_profile *copy = finish(b);
-        expect_number("features", sprof42_profile_view(copy).features, all & ~drops[row]);
+        expect_number("features", sprof42_profile_view(copy).features,
+                      SPROF42_PREINLINED | (all & ~drops[row]));
         sprof42_profile_free(copy);
     }
 }

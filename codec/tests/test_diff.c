@@ -70,6 +70,13 @@ static void each_kind_of_difference_is_told(void **state) {
          "feature||contexts||0|-\nfunction|f|||-|1\nfunction|[f]|||1|-\n", SPROF42_CONTEXTS},
         {"a wide discriminator", "f:1:0\n 1.65537: 1\n", "f:1:0\n 1.1: 1\n",
          "record|f||1.1|-|1\nrecord|f||1.65537|1|-\n", SPROF42_WIDE_DISCRIMINATORS},
+        {"a wide call", "f:1:0\n 1.65536: g:1\n", "f:1:0\n 1: g:1\n",
+         "inlinee|f|g|1.0|-|1\ninlinee|f|g|1.65536|1|-\n", SPROF42_WIDE_DISCRIMINATORS},
+        {"inlinees within one that is missing", "f:1:0\n 1: g:1\n  1: h:1\n 2: g:2\n 3: g:3\n",
+         "f:1:0\n 2: g:2\n 2: h:4\n  1: h:1\n 3: g:5\n",
+         "inlinee|f|g|1.0|1|-\ninlinee|f|h|2.0|-|4\ntotal|f:3 > g|||3|5\n", 0},
+        {"pre-inlined", "f:1:0\n !Attributes: 2\n", "f:1:0\n",
+         "feature||preinlined||0|-\nattributes|f|||2|0\n", SPROF42_PREINLINED | SPROF42_ATTRIBUTES},
         {"a hash in decimal", "main:1:0\n", MAIN_DECIMAL ":1:0\n",
          "function|" MAIN_DECIMAL "|||-|1\nfunction|main|||1|-\n", SPROF42_HASHED},
         {"an odd name is escaped", "f:1:0\n 1: 1 \x1b:1\n", "f:1:0\n 1: 1\n",
@@ -124,11 +131,36 @@ static void flags_and_symbols_are_compared(void **state) {
                 "function|f|||-|1\n");
 }
 
+static void ignoring_one_feature_hides_nothing_else(void **state) {
+    (void)state;
+    static const char full[] = "[f]:1:0\n 1.65535: 1\n 1: vtables \n !CFGChecksum: 5\n"
+                               " !Attributes: 1\n";
+    static const char other[] = "[f]:2:0\n 1.255: 1\n !CFGChecksum: 6\n";
+    static const struct {
+        uint32_t feature;
+        const char *line;
+    } differences[] = {{SPROF42_TOTALS, "total|[f]|||1|2\n"},
+                       {SPROF42_PROBES, "checksum|[f]|||5|6\n"},
+                       {SPROF42_ATTRIBUTES, "attributes|[f]|||1|0\n"},
+                       {0, "record|[f]||1.255|-|1\nrecord|[f]||1.65535|1|-\n"},
+                       {SPROF42_VTABLES, "vtable-site|[f]||1.0|0|-\n"}};
+    for (uint32_t ignore = SPROF42_PROBES; sprof42_feature_name(ignore); ignore *= 2) {
+        struct blob lines = {0};
+        EACH (i, differences)
+            blob_print(&lines, "%s", differences[i].feature == ignore ? "" : differences[i].line);
+        blob_add(&lines, "", 1);
+        expect_diff(sprof42_feature_name(ignore), parse(full), parse(other), ignore,
+                    (const char *)lines.data);
+        free(lines.data);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_kind_of_difference_is_told),
         TEST(a_hash_matches_its_name),
         TEST(flags_and_symbols_are_compared),
+        TEST(ignoring_one_feature_hides_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -219,6 +219,34 @@ static void gcc_has_a_copy_id_and_a_factor_from_release_16(void **state) {
     }
 }
 
+static void gcc_packs_8_7_and_11_bits(void **state) {
+    (void)state;
+    static const struct {
+        unsigned release;
+        struct sprof42_ordinary fields;
+        uint32_t value;
+        const char *fault;
+    } cases[] = {
+        {15, {UINT32_MAX, 0, 0}, UINT32_MAX, NULL},
+        {16, {1, 2, 3}, 1 + 2 * 256 + 3 * 32768, NULL},
+        {16, {255, 127, 2047}, 0x3ffffff, NULL},
+        {16, {256, 0, 0}, 0, "base must be from 0 to 255"},
+        {16, {0, 128, 0}, 0, "factor must be from 0 to 127"},
+        {16, {0, 0, 2048}, 0, "id must be from 0 to 2047"},
+    };
+    EACH (i, cases) {
+        uint32_t value = 0;
+        const char *fault =
+            sprof42_gcc_discriminator_encode(cases[i].fields, cases[i].release, &value);
+        struct sprof42_ordinary back = sprof42_gcc_discriminator_decode(value, cases[i].release);
+        expect_number("value", value, cases[i].value);
+        if (cases[i].fault)
+            expect_mention("fault", fault, cases[i].fault);
+        else
+            require(!fault && memcmp(&back, &cases[i].fields, sizeof back) == 0, "row %zu", i);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(gcc_has_a_copy_id_and_a_factor_from_release_16),
@@ -230,6 +258,7 @@ int main(void) {
         TEST(a_bad_share_changes_nothing),
         TEST(the_ordinary_encoding_packs_three_components),
         TEST(each_flow_sensitive_pass_has_its_bits),
+        TEST(gcc_packs_8_7_and_11_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

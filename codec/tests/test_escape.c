@@ -38,6 +38,7 @@ static const struct {
     {"overlong in four", "\xf0\x8f\xbf\xbf", "\\xf0\\x8f\\xbf\\xbf"},
     {"lone continuation", "\x80", "\\x80"},
     {"no such lead", "\xf8\xff", "\\xf8\\xff"},
+    {"a lead of five bytes", "\xf8\x90\x80\x80", "\\xf8\\x90\\x80\\x80"},
     {"cut at the end", "\xe2\x82", "\\xe2\\x82"},
     {"cut by a letter", "\xe2z", "\\xe2z"},
 };
@@ -85,11 +86,59 @@ static void a_name_is_odd_just_if_it_needs_escapes(void **state) {
     }
 }
 
+static void the_printable_prefix_ends_at_the_first_other_byte(void **state) {
+    (void)state;
+    static const char others[] = {0, 0x1f, 0x7f, '\x80', '\x9f', '\xa0', '\xe1', '\xff'};
+    for (size_t size = 0; size <= 25; size++) {
+        for (size_t at = 0; at <= size; at++) {
+            EACH (i, others) {
+                char text[] = " ~a\\ ~bcd ~efg ~hijk ~lmn ~opqrstuvw";
+                if (at < size)
+                    text[at] = others[i];
+                expect_number("prefix", sprof42_printable_prefix(text, size), at);
+            }
+        }
+    }
+    for (size_t size = 1; size <= 5; size++)
+        expect_number("whole characters only", sprof42_printable_prefix("a\xf0\x90\x80\x80", size),
+                      size < 5 ? 1 : 5);
+}
+
+/* Every text of four pieces after some letters, in every capacity. */
+static void a_cut_keeps_as_many_whole_pieces_as_fit(void **state) {
+    (void)state;
+    static const char *const pieces[][2] = {
+        {" ", " "}, {"\\", "\\\\"}, {"\xe2\x82\xac", "\xe2\x82\xac"}, {"\x7f", "\\x7f"}};
+    for (unsigned choice = 0; choice < 256 * 3; choice++) {
+        char text[32], whole[32];
+        size_t ends[16] = {0}, count = 0, size = 0;
+        for (unsigned letters = choice / 256 * 3; count < letters + 4; count++) {
+            const char *const *piece = pieces[count < letters ? 0 : choice >> count % 4 * 2 & 3];
+            size += (size_t)snprintf(text + size, 4, "%s", piece[0]);
+            ends[count + 1] =
+                ends[count] + (size_t)snprintf(whole + ends[count], 5, "%s", piece[1]);
+        }
+        for (size_t capacity = 8; capacity <= ends[count] + 1; capacity++) {
+            char cut[40];
+            size_t kept = count;
+            while (ends[kept] + sizeof "..." > capacity)
+                kept--;
+            snprintf(cut, sizeof cut, "%.*s...", (int)ends[kept], whole);
+            expect_escape(whole, text, size, capacity, ends[count] < capacity ? whole : cut);
+        }
+    }
+    char out[8];
+    expect_text("only `size` bytes", sprof42_escape("abc", 2, out, sizeof out), "ab");
+    expect_text("within a character", sprof42_escape("a\xc2\xa1", 2, out, sizeof out), "a\\xc2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(only_printable_characters_pass),
         TEST(long_text_is_cut_between_characters),
         TEST(a_name_is_odd_just_if_it_needs_escapes),
+        TEST(the_printable_prefix_ends_at_the_first_other_byte),
+        TEST(a_cut_keeps_as_many_whole_pieces_as_fit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -74,6 +74,9 @@ static void a_finding_names_its_inline_chain(void **state) {
         {"main", 5, "main:1.5 > ... i2:3.5 > i3:4.5 > i4:5.5 > i5"},
         {"[main]", 0, "[main]"},
         {"[a:1 @ b:2.3 @ c]", 1, "[a:1 @ b:2.3 @ c]:1.5 > i1"},
+        {"[main]", 5, "[main]:1.5 > ... i2:3.5 > i3:4.5 > i4:5.5 > i5"},
+        {"[a:1 @ b:2 @ c]", 3, "[a:1 @ ... c]:1.5 > i1:2.5 > i2:3.5 > i3"},
+        {"[a:1 @ b:2 @ c]", 4, "[a:1 @ ...] ... i1:2.5 > i2:3.5 > i3:4.5 > i4"},
         {"[a:1 @ b:2 @ c:3 @ d:4 @ e:5 @ f]", 0, "[a:1 @ ... c:3 @ d:4 @ e:5 @ f]"},
     };
     EACH (i, cases) {
@@ -150,6 +153,23 @@ static void tables_can_be_walked_and_searched(void **state) {
     expect_text("version", sprof42_version(), SPROF42_VERSION);
 }
 
+static void at_least_16_lost_features_are_told_one_by_one(void **state) {
+    (void)state;
+    static const uint64_t cases[][2] = {{1, 16}, {15, 16}, {17, 17}}; /* max_repeats, told */
+    EACH (i, cases) {
+        struct blob text = {0};
+        for (int body = 0; body <= 20; body++)
+            blob_print(&text, "f:1:0\n !Attributes: %d\n", body % 2 ? 1 : 4);
+        struct sprof42_profile *p = decode(text);
+        options.max_repeats = cases[i][0];
+        expect_status("normalize", sprof42_normalize(p, &options), SPROF42_REFUSED);
+        expect_number("findings", seen_count, cases[i][1] + 1);
+        expect_number("folded", seen[seen_count - 1].finding.count, 20 - cases[i][1]);
+        fixture_reset();
+        sprof42_profile_free(p);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(repeats_fold_into_one_finding),
@@ -158,6 +178,7 @@ int main(void) {
         TEST(long_names_are_shortened),
         TEST(options_of_another_size_are_understood),
         TEST(tables_can_be_walked_and_searched),
+        TEST(at_least_16_lost_features_are_told_one_by_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

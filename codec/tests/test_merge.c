@@ -48,6 +48,13 @@ static const struct {
      "f:2:0\n 1: g:" MAX64 "\n"},
     {"a product saturates", "g:1:0\n", "f:" HALF ":1\n", 2, "LOSS-SATURATED",
      "f:" MAX64 ":2\ng:1:0\n"},
+    {"two functions saturate", "f:" MAX64 ":0\ng:" MAX64 ":0\n", "f:1:0\ng:1:0\n", 1,
+     "LOSS-SATURATED LOSS-SATURATED", "f:" MAX64 ":0\ng:" MAX64 ":0\n"},
+    {"equal attributes", "f:1:0\n !Attributes: 1\n", "f:1:0\n !Attributes: 1\n", 1, "",
+     "f:2:0\n !Attributes: 1\n"},
+    {"later attributes of 0", "f:1:0\n !Attributes: 1\n", "f:1:0\n", 1, "",
+     "f:2:0\n !Attributes: 1\n"},
+    {"first attributes of 0", "f:1:0\n", "f:1:0\n !Attributes: 1\n", 1, "LOSS-DETAIL", "f:2:0\n"},
     {"equal checksums", "f:1:1\n" CHECKSUM(5), "f:2:2\n" CHECKSUM(5), 1, "", "f:3:3\n" CHECKSUM(5)},
     {"a conflict drops the later", "f:1:1\n" CHECKSUM(5), "f:2:2\n 1: 2\n 2: g:1\n" CHECKSUM(6), 1,
      "LOSS-CHECKSUM", "f:1:1\n" CHECKSUM(5)},
@@ -295,6 +302,102 @@ static void normalizing_adds_repeats_and_sorts(void **state) {
     }
 }
 
+static void a_loss_says_which_side_has_what(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"f:1:0\n", "[f]:1:0\n" CHECKSUM(5),
+         "LOSS-KINDS: this profile is probe-based, but an earlier one is not probe-based\n"
+         "LOSS-KINDS: this profile has contexts, but an earlier one has no contexts\n"},
+        {"[f]:1:0\n", "f:1:0\n",
+         "LOSS-KINDS: this profile has no contexts, but an earlier one has contexts\n"},
+        {"f:1:0\n !Attributes: 1\n", "f:1:0\n !Attributes: 4\n",
+         "LOSS-DETAIL in f: attributes 4 differ from the earlier 1: only the earlier are kept\n"},
+    };
+    EACH (i, cases) {
+        for (int listening = 0; listening < 2; listening++) {
+            struct sprof42_profile *sum = parse(cases[i][0]), *more = parse(cases[i][1]);
+            expect_status(cases[i][1], sprof42_merge(sum, more, 1, listening ? &options : NULL),
+                          strstr(cases[i][2], "KINDS") ? SPROF42_REFUSED : SPROF42_OK);
+            expect_messages(cases[i][1], "", listening ? cases[i][2] : "");
+            sprof42_profile_free(sum);
+            sprof42_profile_free(more);
+        }
+    }
+}
+
+/* One addend has the largest count, and just the next one adds to it. The last is empty. */
+static void the_culprit_is_found_among_any_number_of_addends(void **state) {
+    (void)state;
+    static const char *const shapes[] = {"f:%s:0\n", "f:0:0\n 1: %s\n", "f:0:0\n 1: 0 t:%s\n"};
+    EACH (shape, shapes) {
+        for (size_t count = 3; count <= 8; count++) {
+            for (size_t culprit = 1; culprit + 1 < count; culprit++) {
+                struct sprof42_profile *sum = empty(0), *profiles[8];
+                struct sprof42_addend addends[8];
+                for (size_t i = 0; i < count; i++) {
+                    struct blob text = {0};
+                    int before = (int)strcspn(shapes[shape], "%");
+                    blob_print(&text, "%.*s%s%s", before, shapes[shape],
+                               i == 0         ? MAX64
+                               : i == culprit ? "1"
+                                              : "0",
+                               shapes[shape] + before + 2);
+                    profiles[i] = i + 1 < count ? decode(blob_copy(text)) : empty(0);
+                    addends[i] = (struct sprof42_addend){profiles[i], 1, NULL, false};
+                    free(text.data);
+                }
+                expect_status("merge", sprof42_merge_many(sum, addends, count, NULL),
+                              SPROF42_REFUSED);
+                for (size_t i = 0; i < count; i++) {
+                    expect_number(shapes[shape], addends[i].refused, i == culprit);
+                    sprof42_profile_free(profiles[i]);
+                }
+                sprof42_profile_free(sum);
+            }
+        }
+    }
+}
+
+static void repeats_within_the_first_input_are_merged_too(void **state) {
+    (void)state;
+    struct sprof42_profile *sum = empty(SPROF42_FS);
+    options.tolerance = SPROF42_LOSSY;
+    expect_status("merge", add(sum, parse("f:1:0\n" CHECKSUM(5) "f:2:0\n" CHECKSUM(6)), 1),
+                  SPROF42_OK);
+    expect_findings("merge", "LOSS-CHECKSUM");
+    expect_number("features", sprof42_profile_view(sum).features,
+                  SPROF42_FS | SPROF42_PROBES | SPROF42_TOTALS);
+    expect_profile("the first checksum holds", sum, "f:1:0\n" CHECKSUM(5));
+}
+
+/* Sorting must keep repeats in their order, in short lists and in long ones. */
+static void the_last_of_many_repeats_holds(void **state) {
+    (void)state;
+    for (int count = 2; count <= 50; count++) {
+        struct blob text = {0};
+        char expected[100];
+        for (int i = 1; i <= count; i++)
+            blob_print(&text, "g:0:0\n !CFGChecksum: %d\nf:0:0\n !CFGChecksum: %d\n", i, i);
+        snprintf(expected, sizeof expected, "f:0:0\n !CFGChecksum: %d\ng:0:0\n !CFGChecksum: %d\n",
+                 count, count);
+        expect_profile("repeats", decode(text), expected);
+    }
+}
+
+static void a_head_that_saturates_survives_each_failed_allocation(void **state) {
+    (void)state;
+    for (size_t call = 1, failed = true; failed; call++) {
+        struct sprof42_profile *p = parse("f:0:" MAX64 "\nf:0:1\n");
+        heap.fail_at = heap.calls + call;
+        enum sprof42_status status = sprof42_normalize(p, &options);
+        failed = heap.failed;
+        expect_status("normalize", status, failed ? SPROF42_NO_MEMORY : SPROF42_REFUSED);
+        heap.fail_at = heap.failed = false;
+        seen_count = 0;
+        sprof42_profile_free(p);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(two_profiles_add_up),
@@ -305,6 +408,11 @@ int main(void) {
         TEST(many_small_inputs_add_up_in_bounded_memory),
         TEST(a_batch_adds_in_turn_and_blames_each_loss_on_its_addend),
         TEST(normalizing_adds_repeats_and_sorts),
+        TEST(a_loss_says_which_side_has_what),
+        TEST(the_culprit_is_found_among_any_number_of_addends),
+        TEST(repeats_within_the_first_input_are_merged_too),
+        TEST(the_last_of_many_repeats_holds),
+        TEST(a_head_that_saturates_survives_each_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
