@@ -139,7 +139,11 @@ static uint64_t outcome_with(uint8_t filling, struct blob file) {
     own.consumer = consumer("llvm-22");
     struct sprof42_profile *p;
     struct sprof42_info info;
-    mix(&digest, sprof42_decode(file.data, file.size, &own, &info, &p));
+    struct blob input = blob_copy(file);
+    mix(&digest, sprof42_decode(input.data, input.size, &own, &info, &p));
+    for (size_t i = 0; i < input.size; i++) /* the profile must not point into its input */
+        ((volatile uint8_t *)input.data)[i] = filling;
+    free(input.data);
     mix(&digest, info.traits);
     if (!p)
         return digest;

@@ -419,6 +419,10 @@ static void metadata_has_one_entry_for_each_body(void **state) {
                    {'b', 0, INLINING("01")},
                    {'o', 0, "01 01 00"},
                    {'m', HIGH(2), "01 01 02  01 00 01 01 00  01 00 00 01 00"}}}},
+        /* The inlinee at 2 is the neighbour of that at 1, not its child. */
+        {"META-ORPHAN@m+8 metadata names the inlinee f at 2 in f, which has no body\n",
+         {.with = {{'b', 0, "00 00 00 00 02  01 00 00 00 00 00  02 00 00 00 00 00"},
+                   {'m', HIGH(2), "00 01 02  01 00 00 01 01  02 00 00 01 00  02 00 00 01 00"}}}},
         {"DUP-METADATA@m+8 a second metadata entry for the inlinee f, expected one\n",
          {.with = {{'b', 0, INLINING("00")},
                    {'m', HIGH(2), "00 01 02  01 00 00 01 00  01 00 00 01 00"}}}},
@@ -518,6 +522,20 @@ static void a_section_follows_those_that_it_depends_on(void **state) {
                 "section, expected it after\n");
 }
 
+static void without_functions_the_flag_alone_tells_of_probes(void **state) {
+    (void)state;
+    for (uint64_t flag = 0; flag < 2; flag++) {
+        struct sprof42_info info;
+        check(ext_bytes(&(struct ext_file){.with = {{'s', 0, SUMMARY_OF("00")},
+                                                    {'n', 0, "00"},
+                                                    {'o', 0, "00"},
+                                                    {'b', 0, ""},
+                                                    {'m', HIGH(flag), ""}}}),
+              &info);
+        expect_number("features", info.features, flag ? SPROF42_PROBES : 0);
+    }
+}
+
 static void types_and_flags_have_names(void **state) {
     (void)state;
     static const char *const types[34] = {
@@ -555,6 +573,7 @@ int main(void) {
         TEST(metadata_has_one_entry_for_each_body),
         TEST(nested_entries_find_their_inlinees_in_any_order),
         TEST(a_section_follows_those_that_it_depends_on),
+        TEST(without_functions_the_flag_alone_tells_of_probes),
         TEST(types_and_flags_have_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

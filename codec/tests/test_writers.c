@@ -220,6 +220,25 @@ static void gcc_is_told_of_each_change_and_neighbours_stay(void **state) {
             "records and inlinees\n");
 }
 
+static void a_vtable_site_waits_only_for_inlinees_of_its_own_body(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        "f:9:0\n 1: g:1\n  2: vtables a:1 \n  3: 1\n 2: g:1\n",
+        "f:9:0\n 2: vtables a:1 \n 3: 1\n 1: g:1\n  2: g:1\n 3: g:1\n",
+        "f:9:0\n 1: g:1\n  1: g:1\n  1: vtables \n 1: vtables b:1 \n 2: g:1\n 2: vtables \n",
+    };
+    EACH (i, texts)
+        expect_profile(texts[i], parse(texts[i]), texts[i]);
+}
+
+static void a_head_count_of_0_in_an_inlinee_is_no_loss(void **state) {
+    (void)state;
+    struct sprof42_profile *p =
+        decode(blob_hex(RAW_MAGIC "65 01 'f' 00  00 01 03 00 01  01 00 00 01 00 00 00"));
+    expect_bytes("text", written(p, SPROF42_TEXT, 0, SPROF42_OK, ""),
+                 blob_text("f:1:3\n 1: f:1\n"));
+}
+
 static void text_is_indented_to_any_depth(void **state) {
     (void)state;
     struct blob text = blob_text("f:0:0\n");
@@ -333,6 +352,8 @@ int main(void) {
         TEST(the_layout_is_kept_only_for_a_conforming_file_and_without_other_flags),
         TEST(a_section_is_packed_as_by_llvm_if_it_is_small_or_preserved),
         TEST(gcc_is_told_of_each_change_and_neighbours_stay),
+        TEST(a_vtable_site_waits_only_for_inlinees_of_its_own_body),
+        TEST(a_head_count_of_0_in_an_inlinee_is_no_loss),
         TEST(text_is_indented_to_any_depth),
         TEST(text_refuses_just_the_names_that_the_specification_lists),
         TEST(a_name_is_judged_in_each_of_its_roles),
