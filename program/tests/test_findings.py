@@ -211,6 +211,10 @@ class Content(described.Case):
         for floor in "--min-match=1", "--min-usable=1":
             self.assertEqual(self.check("f -lines", profile, floor, release="llvm-22").said("GATE-CAUSE"), [])
 
+    def test_a_release_that_is_only_assumed_need_not_read_the_file(self):
+        for release, severities in (22, {"note"}), (99, set()):
+            self.assertEqual(self.severities("PORT-LOOKUP", f"f 1 llvm={release}", "f{1} g.cfi{1}"), severities)
+
     def test_a_report_only_warns_of_a_format_that_the_builder_cannot_read(self):
         for options, status in ("--min-usable=0", 0), ("--min-usable=1", 1), ("--min-usable=0 --for=gcc-13", 1):
             self.assertEqual(self.printed("f 1", "f{1}", *options.split(), built_by="gcc-13")[0], status, options)

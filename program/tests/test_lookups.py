@@ -153,6 +153,11 @@ class Clang(described.Case):
                     (".omp_outlined. 1", ".omp_outlined.{1}", LOST), release="llvm-14")
         self.causes(("f.a 1", "f.a{1}", "100"), release="llvm-4")
 
+    def test_an_extensible_profile_keeps_uniq_only_with_its_flag(self):
+        flagged = self.ext(as_text("f.__uniq.1{1}"), "--md5")
+        self.causes(("f.__uniq.1 1", flagged, "100"),
+                    ("f.__uniq.1 1", meaning.without_uniq_flag(flagged), "0 FIT-UNIQ=100", "without the uniq flag"))
+
     def test_an_inlinee_keeps_most_suffixes(self):
         self.shares(("f 1:g.a; g.a 5", "f{1:g.a{5}}", "100"), ("f 1:g.a; g.a 5", "f{1:g{5}}", "0"),
                     ("f 1:g; g.llvm.1 5", "f{1:g.llvm.1{5}}", "0", "never looks up"))

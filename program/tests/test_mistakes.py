@@ -58,6 +58,10 @@ class Thresholds(described.Case):
             ("f{3=999 2.6:g{5=1}}", "99.9 FIT-DISC-ENCODED=0.1"),
             ("f{1.1=999 1.6=1}", "99.9"), ("f{1.6=1 2.1:g{5=999}}", "99.9"), ("f{1.6=4 3=995 4.2=1}", "99.6"))))
 
+    def test_all_that_is_under_a_moved_call_goes_to_the_wrong_code(self):
+        self.causes(("f 1.1:g 1.2:g 2.3; g 5:h; h 6", "f{1.2:g{5:h{6=90}} 2.6=10}", "90 FIT-DISC-ENCODED=10",
+                     "90.00% go to the wrong code"))
+
 
 class Places(described.Case):
     def test_flow_sensitive_bits_come_only_from_such_a_build(self):
@@ -71,6 +75,7 @@ class Places(described.Case):
             ("f{0..3 700}", "80 FIT-UNEXPLAINED=20 FIT-DISC-DROPPED=60"),
             ("f{1..4 6}", "80 FIT-DISC-DROPPED=20", "60.00% go to the wrong code"),
             ("f{0..4}", "80 FIT-DISC-DROPPED=20"))),
+            (blocks + "; u.__uniq.1 1", "f{0..4} u.__uniq.2{1=500}", "40 FIT-UNIQ=50 FIT-DISC-DROPPED=10"),
             ("f 1.1 2:g 2.1; g 5", "f{1 2:g{5}}", "50 FIT-DISC-DROPPED=50", "has none; the loss"))
         self.causes((blocks, "f{0..3}", "100"), release="gcc-12")
 
