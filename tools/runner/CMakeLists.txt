@@ -34,7 +34,7 @@ if(within_build)
 endif()
 
 if(SPROF42_TESTS)
-  foreach(name details documents stored words)
+  foreach(name details documents patience stored words)
     sprof42_c_test(runner-${name} tests/test_${name}.c LIBRARIES sprof42_runner)
   endforeach()
   sprof42_python_test(runner-course tests/test_course.py)
