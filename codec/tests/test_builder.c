@@ -120,6 +120,7 @@ static void calls_make_the_profile(void **state) {
         {"a site before its record", "fvtr", "f:9:0\n 1: 1\n 1: vtables f:1 \n"},
         {"callers serve one function", "cff", "[f]:9:0\n[f:1 @ f]:9:0\n"},
         {"a plain function before contexts", "fcff", "[f]:18:0\n[f:1 @ f]:9:0\n"},
+        {"several of them", "4f5fcf", "[fives]:9:0\n[fives:1 @ fives]:9:0\n[four]:9:0\n"},
         {"contexts declared", "xf", "[f]:9:0\n"},
         {"contexts declared late", "fx", "[f]:9:0\n"},
     };

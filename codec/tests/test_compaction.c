@@ -1,5 +1,5 @@
-/* When the builder and a merge tidy up: often enough to bound memory, and seldom enough to bound
- * time. The items that a profile holds show it. */
+/* When the builder and a merge tidy up, arrays grow and output drains: often enough to bound
+ * memory, and seldom enough to bound time. */
 #include "fixture.h"
 
 enum {
@@ -120,11 +120,41 @@ static void arrays_grow_by_half(void **state) {
     }
 }
 
+struct pieces {
+    size_t count, bytes, largest;
+};
+
+static bool count_piece(void *sink, const void *bytes, size_t size) {
+    struct pieces *p = sink;
+    require(bytes && size > 0, "an empty piece");
+    *p = (struct pieces){p->count + 1, p->bytes + size, size > p->largest ? size : p->largest};
+    return true;
+}
+
+static void output_comes_in_pieces_of_some_64_kib(void **state) {
+    (void)state;
+    struct sprof42_builder *b = sprof42_builder_new(&options);
+    for (int i = 0; i < 4000; i++) {
+        char name[100];
+        snprintf(name, sizeof name, "f%094d", i);
+        sprof42_builder_function(b, NAME(name), 0, 0);
+    }
+    struct sprof42_profile *p = finish(b);
+    struct pieces pieces = {0};
+    expect_status("encode", sprof42_encode_to(p, SPROF42_TEXT, 0, &options, count_piece, &pieces),
+                  SPROF42_OK);
+    expect_number("bytes", pieces.bytes, 400000);
+    assert_in_range(pieces.largest, 60 << 10, 100 << 10);
+    assert_in_range(pieces.count, 4, 7);
+    sprof42_profile_free(p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_builder_adds_up_whenever_its_items_have_doubled),
         TEST(a_merge_copies_the_sum_when_a_quarter_of_it_is_unused),
         TEST(arrays_grow_by_half),
+        TEST(output_comes_in_pieces_of_some_64_kib),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

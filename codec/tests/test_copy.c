@@ -4,6 +4,7 @@
 static struct sprof42_profile *flagged_example(void) {
     struct sprof42_profile *p = parse(EXAMPLE);
     expect_status("symbol", sprof42_profile_add_symbol(p, NAME("cold")), SPROF42_OK);
+    expect_status("symbol", sprof42_profile_add_symbol(p, NAME("colder")), SPROF42_OK);
     return through(p, SPROF42_EXT103, SPROF42_ENCODE_FS | SPROF42_ENCODE_PARTIAL);
 }
 
@@ -20,6 +21,8 @@ static void flags_and_symbols_are_inherited_unless_dropped(void **state) {
         struct sprof42_profile *copy = finish(b);
         expect_number("features", sprof42_profile_view(copy).features,
                       SPROF42_PREINLINED | (all & ~drops[row]));
+        expect_number("symbols", sprof42_profile_view(copy).symbol_count,
+                      drops[row] & SPROF42_SYMBOLS ? 0 : 2);
         sprof42_profile_free(copy);
     }
 }
@@ -99,6 +102,34 @@ static void a_cutoff_takes_the_next_entry_of_the_summary(void **state) {
     }
 }
 
+static void repeats_of_an_inherited_target_are_added_up_on_the_way(void **state) {
+    (void)state;
+    struct sprof42_profile *from = parse("g:0:0\n");
+    struct sprof42_builder *b = sprof42_builder_new(&options);
+    sprof42_builder_inherit(b, from, 0);
+    sprof42_builder_function(b, NAME("f"), 1, 0);
+    sprof42_builder_record(b, AT(1, 0), 1);
+    size_t early_peak = 0;
+    for (int i = 0; i < 50000; i++) {
+        sprof42_builder_inherited_target(b, 0, 1);
+        early_peak = i < 17000 ? heap.peak : early_peak;
+    }
+    assert_in_range(heap.peak, 0, early_peak + early_peak / 4);
+    expect_profile("copy", finish(b), "f:1:0\n 1: 1 g:50000\n");
+    sprof42_profile_free(from);
+}
+
+static void a_builder_that_could_not_be_made_takes_every_call(void **state) {
+    (void)state;
+    struct sprof42_profile *from = parse(EXAMPLE), *copy;
+    sprof42_builder_inherit(NULL, from, 0);
+    sprof42_builder_inherited_target(NULL, 0, 1);
+    sprof42_builder_file(NULL, NAME("f"), NAME("f.c"));
+    sprof42_builder_timestamp(NULL, 1);
+    expect_status("finish", sprof42_builder_finish(NULL, &copy), SPROF42_NO_MEMORY);
+    sprof42_profile_free(from);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(flags_and_symbols_are_inherited_unless_dropped),
@@ -107,6 +138,8 @@ int main(void) {
         TEST(a_failed_builder_inherits_nothing),
         TEST(dropping_hashes_keeps_real_names),
         TEST(a_cutoff_takes_the_next_entry_of_the_summary),
+        TEST(repeats_of_an_inherited_target_are_added_up_on_the_way),
+        TEST(a_builder_that_could_not_be_made_takes_every_call),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -110,6 +110,8 @@ static void a_hash_matches_its_name(void **state) {
                 with_symbol(parse("main:1:0\n"), "main"), 0, "");
     expect_diff("in decimal", hashed("main:1:0\n"), parse(MAIN_DECIMAL ":1:0\n"), SPROF42_HASHED,
                 "");
+    expect_diff("but only if asked", hashed("main:1:0\n"), parse(MAIN_DECIMAL ":2:0\n"), 0,
+                "function|" MAIN_DECIMAL "|||1|-\nfunction|" MAIN_DECIMAL "|||-|2\n");
     expect_diff("2^64 more is another name", hashed("main:1:0\n"),
                 parse("34269407126521501178:1:0\n"), SPROF42_HASHED,
                 "function|" MAIN_DECIMAL "|||1|-\nfunction|34269407126521501178|||-|1\n");

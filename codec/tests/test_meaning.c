@@ -72,9 +72,9 @@ static void a_repeat_or_disorder_names_both_items(void **state) {
 
 static void a_vtable_line_has_one_place_in_its_body(void **state) {
     (void)state;
-    static const char *const lines[] = {"1: 1",        "1: vtables ", "2: vtables ", "3: 1",
-                                        "6: 1",        "6: vtables ", "4: g:1",      "4: h:1",
-                                        "4: vtables ", "5: g:1",      "6: g:1"};
+    static const char *const lines[] = {
+        "1: 1", "1: vtables ", "1.1: 1", "1.2: vtables ", "1.3: 1",      "2: vtables ", "3: 1",
+        "6: 1", "6: vtables ", "4: g:1", "4: h:1",        "4: vtables ", "5: g:1",      "6: g:1"};
     for (size_t early = 1; early <= COUNT(lines); early++) { /* the last round moves no line */
         struct blob text = blob_text(BEFORE "f:9:0\n");
         char expected[200] = "";
@@ -228,6 +228,22 @@ static void what_a_release_misreads_counts_wherever_it_stands(void **state) {
     expect_number("in the last name", readers[2], readers[1]);
 }
 
+static void inlinees_keep_their_checksums_only_among_probes(void **state) {
+    (void)state;
+    for (int probes = 0; probes < 2; probes++) {
+        struct blob text = blob_text("f:9:0\n 1: g:1\n " CHECKSUM " 2: g:1\n " CHECKSUM);
+        blob_print(&text, "%s", probes ? CHECKSUM : "");
+        struct sprof42_profile *p = decode(text);
+        for (size_t i = 0; i < 3; i++)
+            expect_number("checksum", sprof42_profile_view(p).instances[i].checksum,
+                          probes ? 5 : 0);
+        expect_status("a format without checksums", encode(p, SPROF42_RAW103, 0, &text),
+                      probes ? SPROF42_REFUSED : SPROF42_OK);
+        free(text.data);
+        sprof42_profile_free(p);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_repeat_or_disorder_names_both_items),
@@ -237,6 +253,7 @@ int main(void) {
         TEST(features_follow_from_the_bodies),
         TEST(one_item_out_of_order_is_enough_to_sort),
         TEST(what_a_release_misreads_counts_wherever_it_stands),
+        TEST(inlinees_keep_their_checksums_only_among_probes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -211,6 +211,20 @@ static void the_uniq_flag_needs_the_whole_marker(void **state) {
     }
 }
 
+static void a_hash_and_its_name_change_no_other_feature(void **state) {
+    (void)state;
+    for (int named = 0; named < 2; named++) {
+        struct sprof42_builder *b = sprof42_builder_new(&options);
+        sprof42_builder_function(b, NAME("f"), 1, 0);
+        sprof42_builder_function(b, HASH(MAIN_MD5), 0, 0);
+        sprof42_builder_function(b, NAME(named ? "main" : "g"), 0, 0);
+        struct sprof42_profile *p = finish(b);
+        expect_number("features", sprof42_profile_view(p).features,
+                      SPROF42_TOTALS | (named ? 0 : SPROF42_HASHED));
+        sprof42_profile_free(p);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(names_with_one_hash_stay_apart),
@@ -221,6 +235,7 @@ int main(void) {
         TEST(the_order_of_a_context_table_is_not_that_of_its_contexts),
         TEST(a_name_looks_demangled_by_its_own_bytes),
         TEST(the_uniq_flag_needs_the_whole_marker),
+        TEST(a_hash_and_its_name_change_no_other_feature),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
