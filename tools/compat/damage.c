@@ -79,9 +79,8 @@ static bool is_worse(struct old_reader *old, const struct reader *new, size_t pl
     if (!old->same_layout)
         return old->reactions[reaction] < needed && react(new, place, &unused) == reaction;
     for (int round = 0; round < ROUNDS; round++) {
-        enum reaction before = react(&old->reader, place, &unused);
-        old->reactions[before]++;
-        if (before >= reaction || react(new, place, &unused) != reaction)
+        if (react(&old->reader, place, &unused) >= reaction ||
+            react(new, place, &unused) != reaction)
             return false;
     }
     return true;

@@ -91,6 +91,11 @@ TEST(only_the_commands_that_the_levels_need_are_run) {
         judged(start_with(rows[i].sides, rows[i].levels, rows[i].input));
         assert_string_equal(calls, rows[i].calls);
     }
+    struct trial *simplest =
+        start_with((struct sides){.old = "copy", .new = "refuse"}, BYTES, WHOLE);
+    simplest->simplest = true; /* each side reads its output, if it has one */
+    judged(simplest);
+    assert_string_equal(calls, "noo");
 }
 
 #define UNREADABLE "f:1:1\n 1: x\n"

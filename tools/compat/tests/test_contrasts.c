@@ -5,7 +5,7 @@
 
 #define MAIN_HASH "15822663052811949562"
 #define EXT "ext103|"
-#define UNIQUE "f.__uniq.1:9:1\n 1: 9\n"
+#define UNIQUE "a:10:0\nf.__uniq.1:9:1\n 1: 9\n"
 #define CONTEXT "[a:1 @ b]:9:1\n 1: 9\n"
 #define PREINLINED LESS " !Attributes: 2\n"
 
@@ -91,6 +91,7 @@ TEST(a_reading_mends_if_each_item_is_as_before_or_as_in_the_input) {
         {WHOLE, "f:9:0\n 1: 9\n", "f:9:2\n 1: 9 g:4\n", false},
         {WHOLE, LESS, "f:9:0\n 1: 9\n", false},
         {WHOLE, WHOLE, LESS, false},
+        {"f:9:1\n 1: 9 g:4 h:3\n", LESS, "f:9:2\n 1: 9 g:4\n", false},
         {FOREIGN, LESS, WHOLE, false},
         {WHOLE "h:0:0\n", "h:0:0\n", WHOLE "h:0:0\n", true},
         {WHOLE "h:0:0\n", "h:0:0\n", LESS "h:0:0\n", false},

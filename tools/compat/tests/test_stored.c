@@ -111,7 +111,8 @@ static void add_seen(const char *cause, unsigned since, uint32_t earlier_broken)
 }
 
 static bool is_approved(const char *stored, const char *today) {
-    const char *lines[] = {"before" DIGEST, stored, "after" DIGEST};
+    const char *lines[] = {"before" DIGEST, stored, "after" DIGEST,
+                           "past the end [0000000000000040]"};
     groups_collect(&run, false, &gate.groups);
     return earlier_approves(&run, &gate.groups, &(struct approvals){lines, 3}, today);
 }

@@ -34,6 +34,9 @@ static void the_first_finding_counts_unless_a_later_one_stops_the_decoder(void *
         assert_string_equal(id_of(meaning.error), rows[i].error);
         assert_string_equal(id_of(meaning.form), rows[i].form);
         assert_int_equal(meaning.broken_count, rows[i].broken);
+        for (size_t k = 0; k < meaning.broken_count; k++)
+            assert_ptr_equal(meaning_breaks(&meaning, meaning.broken[k].rule),
+                             meaning.broken[k].text);
         assert_null(meaning_breaks(&meaning, NULL));
     }
     struct file_meaning empty = meaning_read(bytes_of(""));
