@@ -69,6 +69,19 @@ class Names(reading.Case):
         self.assertEqual(each(program, "flags")["_ZN1AC2Ev"], f"DEFINED STEM SYMBOL ALIASED {BODY}")
         self.assertEqual(each(program, "short_name")["_ZN1AC2Ev"], "A")
 
+    def test_the_base_variant_has_the_code_if_it_is_among_the_first_16_symbols_there(self):
+        def variants(name, low, fillers, last="C2"):
+            names = f"_ZN1{name}C1Ev", *(f"_ZN3{name}{n:02}C2Ev" for n in range(fillers)), f"_ZN1{name}{last}Ev"
+            return [Symbol(one, low) for one in names]
+
+        symbols = [*variants("A", A, 14), *variants("B", B, 15), *variants("C", C, 0, "C3"),
+                   Symbol("_ZN1DC1Ev", D), Symbol("_ZN1DC2Ev", E)]
+        program = self.read(unit(*functions(*"ABCD")), symbols=symbols)
+        self.assertEqual(places(program), ["_ZN1AC2Ev:1", "_ZN1BC1Ev:1", "_ZN1CC1Ev:1", "_ZN1DC1Ev:1"])
+        program = self.read(unit(at=(A, B)), symbols=variants("A", A, 0))  # as with line tables alone
+        self.assertEqual((places(program), each(program, "alias_of")), (["_ZN1AC2Ev:?"], {"_ZN1AC1Ev": "_ZN1AC2Ev"}))
+        self.assertEqual(each(program, "flags")["_ZN1AC2Ev"], "DEFINED STEM SYMBOL ALIASED LINES")
+
     def test_cplusplus_functions_without_a_linkage_name_are_marked(self):
         units = [unit(function(f"f{n}", A + 16 * n), language=language)
                  for n, language in enumerate((0x04, 0x19, 0x1a, 0x21, dwarf.C))]
@@ -156,7 +169,7 @@ class Starts(reading.Case):
                              {"f": 10, **starts})
 
     def test_line_tables_alone_give_each_symbol_of_the_unit_its_rows(self):
-        symbols = [Symbol("discarded", 0x10), Symbol("before", A), Symbol("f", B), Symbol("label", C, 0),
+        symbols = [Symbol("discarded", 0x10), Symbol("before", A), Symbol("f", B), Symbol("label", D + 8, 0),
                    Symbol("g", C), Symbol("h", D, 8), Symbol("after", E), Symbol("last", G)]
         children, ranges = [function("g", C, decl_line=None)], [(0x10, B), (B, E), (G, H)]
         program = self.read(unit(function("first", A)), unit(*children, ranges=ranges), symbols=symbols)

@@ -32,6 +32,11 @@ class Elf(reading.Case):
             program = self.show(first, both)
             self.assertEqual((program["stripped"], program["is_relocatable"]), expected)
 
+    def test_any_file_descriptor_serves_and_is_given_back(self):
+        files = [self.file("elf", elf(DEBUG)), self.file("pe", pe(DEBUG, []))] * 12
+        output = self.ok("sh", "-c", 'exec <&-; ulimit -n 12; exec "$@"', "sh", reading.SHOW, *files)
+        self.assertEqual(output.count(b'"has_lines": 1'), 2)
+
     def test_segments_and_the_build_id(self):
         segments = [(6, 5, 64, 0x40, 9), (1, 4, 0, 0x400, 10), (1, 5, 16, 0x1000, 11), (1, 6, 32, 0x2000, 12),
                     (1, 1, 48, 0x3000, 13)]
@@ -115,8 +120,10 @@ class Sections(reading.Case):
             part = re.sub(b"..\xa5{6}", bytes(8), part, flags=re.S)
             sections[name] = packed(2, len(part), zstd(part)) if name == ".debug_line" else part
             sections[".rela" + name] = Section(relocations, images.RELA, link=2, info=len(sections) + 2)
-        program = self.show(elf(sections, [Symbol("f", 0), Symbol("g", 0, section=4)], kind=images.REL))
-        (_, f), (_, g) = program["symbols"]
+        symbols = [Symbol("f", 0), Symbol("g", 0, section=4), Symbol("within", 3, section=4)]
+        program = self.show(elf(sections, symbols, kind=images.REL))
+        (_, f), (_, g), (_, within) = program["symbols"]
+        self.assertEqual(within, g + 3)
         self.assertEqual(program["line_spans"], [[f, f + 15, "f:1"], [g, g + 16, "g:2"]])
         self.assertLess(0, f)
         self.assertLessEqual(f + 15, g)

@@ -77,7 +77,9 @@ class Tables(reading.Case):
         def offsets(layout, *numbers):
             return [struct.pack(layout, number) for number in numbers]
 
-        cases = [(files(0x08, b"x.c\0", b"y.c\0"), False, ["x.c", "y.c", ""]),
+        cases = [*((b"\0\0\2\2" + bytes([form]) + b"\1\x08\1" + value + b"x.c\0", False, ["x.c", "", ""])
+                   for form, value in forms.items()),
+                 (files(0x08, b"x.c\0", b"y.c\0"), False, ["x.c", "y.c", ""]),
                  (files(0x1f, *offsets("<I", 4, 0, 9)), False, ["m.c", "l.c", ""]),
                  (files(0x0e, *offsets("<Q", 4, 8, 0)), True, ["t.c", "", "s.c"]),
                  (files(0x08, b"x.c\0", b"y.c\0")[:-1], False, ["x.c", "", ""]),
