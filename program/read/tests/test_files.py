@@ -53,7 +53,8 @@ class Elf(reading.Case):
                             ("llvm-14 llvm-22", 0), ("gcc-12 llvm-0", 0), ("llvm-22 rustc-95", 1),
                             ("rustc-95 llvm-22", 0)):
             comment = "".join(texts[name] + "\0" for name in names.split()).encode()
-            self.assertEqual(self.show(elf({".comment": comment}))["compiler"], names.split()[best], names)
+            program = self.show(elf({".comment": comment}, [Symbol("f", A)]))
+            self.assertEqual(program["compiler"], names.split()[best], names)
 
     def test_big_endian(self):
         table = dwarf.line_table(sequence((A, 12), end=B, order=">"), order=">")

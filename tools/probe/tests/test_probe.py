@@ -24,6 +24,7 @@ class Probe(cli.Case):
     def test_the_release_chooses_the_layout(self):
         old = self.json("probe", "decode", 388169767, "--for", "llvm-17")
         self.assertEqual((old["index"], old["type"], old["base"]), (3 << 13 | 4, 5, 0))
+        self.assertEqual(self.json("probe", "decode", 186646559, "--for", "llvm-12")["index"], 3)
         self.exits(3, "probe", "decode", 2, "--for", "llvm-99")
 
     def test_ordinary(self):
@@ -71,6 +72,8 @@ class Probe(cli.Case):
             ("encode --copy 2048 --for gcc-16", "2047"), ("", "decode or encode"),
             *((f"encode {option}", "needs --index and --type") for option in ("--type block", "--factor 1",
                                                                               "--attributes 1")),
+            *((f"decode 2 --{name} 1", f"--{name} does not apply to decoding")
+              for name in ("index", "factor", "attributes", "duplication", "copy")),
             ("encode --json", "--json does not"), ("encode 1", "only options"), ("decode", "one NUMBER"),
         ):
             output, errors = self.exits(2, "probe", *words.split())
