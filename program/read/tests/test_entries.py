@@ -74,10 +74,10 @@ class Names(reading.Case):
             names = f"_ZN1{name}C1Ev", *(f"_ZN3{name}{n:02}C2Ev" for n in range(fillers)), f"_ZN1{name}{last}Ev"
             return [Symbol(one, low) for one in names]
 
-        symbols = [*variants("A", A, 14), *variants("B", B, 15), *variants("C", C, 0, "C3"),
+        symbols = [*variants("A", A, 15), *variants("B", B, 14), *variants("C", C, 0, "C3"),
                    Symbol("_ZN1DC1Ev", D), Symbol("_ZN1DC2Ev", E)]
         program = self.read(unit(*functions(*"ABCD")), symbols=symbols)
-        self.assertEqual(places(program), ["_ZN1AC2Ev:1", "_ZN1BC1Ev:1", "_ZN1CC1Ev:1", "_ZN1DC1Ev:1"])
+        self.assertEqual(places(program), ["_ZN1AC1Ev:1", "_ZN1BC2Ev:1", "_ZN1CC1Ev:1", "_ZN1DC1Ev:1"])
         program = self.read(unit(at=(A, B)), symbols=variants("A", A, 0))  # as with line tables alone
         self.assertEqual((places(program), each(program, "alias_of")), (["_ZN1AC2Ev:?"], {"_ZN1AC1Ev": "_ZN1AC2Ev"}))
         self.assertEqual(each(program, "flags")["_ZN1AC2Ev"], "DEFINED STEM SYMBOL ALIASED LINES")

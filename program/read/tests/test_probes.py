@@ -63,12 +63,13 @@ class Probes(reading.Case):
         self.assertEqual((program["has_descriptors"], program["incomplete"]), (False, "0 has no debug information"))
 
     def test_nodes_of_one_name_lie_in_its_definitions_if_each_has_one(self):
-        nodes = (node("f", probe(1), probe(2, delta=1)) + node("f", sentinel("f.cold"), probe(3))
-                 + node("g", probe(1)) + node("f", probe(4, delta=2)))
+        nodes = (node("f", probe(1), inlined=[(2, node("g", probe(5, delta=1)))])
+                 + node("f", sentinel("f.cold"), probe(3)) + node("g", probe(1)) + node("f", probe(4, delta=2)))
         for lows, moved in ((D, A), (D, D + 1, A + 2)), ((A, D), (A, A + 1, D + 2)), ((D, A, E), (A, A + 1, A + 2)):
             program = self.read(unit(*(function("f", low) for low in lows), function("g", E + 16)), symbols=SYMBOLS,
                                 more={".pseudo_probe": nodes})
-            self.assert_placed(program, *sorted([*zip(moved, ("f:1", "f:2", "f:4")), (B, "f:3"), (C, "g:1")]))
+            expected = [*zip(moved, ("f:1", "g:5 in f:2", "f:4")), (B, "f:3"), (C, "g:1")]
+            self.assert_placed(program, *sorted(expected))
         nodes = node("f", probe(1, value=struct.pack("<Q", B))) + node("f", probe(2, delta=1))
         program = self.read(unit(function("f", D), function("f", A)), symbols=SYMBOLS, more={".pseudo_probe": nodes})
         self.assert_placed(program, (B, "f:1"), (B + 1, "f:2"))
