@@ -163,9 +163,11 @@ static uint32_t record_of_span(struct outline *outline, const struct code_span *
 static bool is_entered(const struct program *program, const struct copy *copy) {
     if (copy->caller != SPROF42_NONE || !copy->entry)
         return false;
-    const struct symbol *symbol = symbol_holding(program, copy->entry);
-    if (!symbol || program->built_by.family == SPROF42_GCC)
+    if (program->built_by.family == SPROF42_GCC)
         return true;
+    const struct symbol *symbol = symbol_holding(program, copy->entry);
+    if (!symbol) /* if its name leads elsewhere, it is a weak function that was overridden */
+        return !(program_function(program, copy->function)->flags & NAME_SYMBOL);
     struct sprof42_name name =
         sprof42_lookup_inlinee(function_name(program, symbol->function), true);
     return sprof42_lookup_origin(name).size == name.size;

@@ -181,6 +181,12 @@ static void parts_count_for_their_function_and_only_gcc_calls_them(void **state 
     expect(timer("100:10 200:20 300:40"), "f:70:70\n 1: 10\n 2: 20\n 3: 40\n");
 }
 
+static void an_overridden_weak_function_is_never_called(void **state UNUSED) {
+    row(described("f", 0x100), 0x100, 0x110, 1);
+    row(function("f", 0x200, 0x10), 0x200, 0x210, 1);
+    expect(lists("200-20f:2", "108->100:30 1->200:2"), "f:32:2\n 1: 2\n");
+}
+
 /* A long row of one function makes the shorter rows within it candidates for later addresses. */
 static void folded_functions_each_have_the_rows_that_hold_an_address(void **state UNUSED) {
     uint32_t f = function("f", 0x100, 0x10), twin = described("twin", 0x100);
@@ -340,6 +346,7 @@ int main(void) {
         TEST(a_frame_without_a_start_line_gives_no_location),
         TEST(initializers_are_dropped_with_their_inlinees_and_calls),
         TEST(parts_count_for_their_function_and_only_gcc_calls_them),
+        TEST(an_overridden_weak_function_is_never_called),
         TEST(folded_functions_each_have_the_rows_that_hold_an_address),
         TEST(inlinees_that_gcc_may_lose_become_functions),
         TEST(copies_of_a_probe_add_up_and_the_first_gives_the_head),
