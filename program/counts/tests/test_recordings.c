@@ -299,6 +299,7 @@ static void a_line_may_end_anywhere_in_the_buffer(void **state UNUSED) {
     for (int size = 65526; size <= 65537; size++)
         expect(FORMAT("%*s\n 120\n 130", size, "110"), "110:1 120:1 130:1");
     expect(FORMAT("%65536s", "110"), "110:1");
+    expect(FORMAT("%300000s", "110"), "110:1");
     expect(FORMAT(" 120\n%200000s\n x", "110"), "rec:3: found ' x'");
 }
 
