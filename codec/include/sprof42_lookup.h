@@ -23,6 +23,7 @@ enum sprof42_habit {
     SPROF42_SKIPS_TOTAL_ZERO = 1 << 4, /* a body with that total */
     SPROF42_STOPS_WHEN_STALE = 1 << 5, /* it refuses a unit whose hot functions are mostly stale */
     SPROF42_PROBES_KEEP_BASES = 1 << 6, /* a call's probe leaves room for its discriminator */
+    SPROF42_CUTS_DESCRIPTORS = 1 << 7,  /* of probes lose .__uniq.N whenever functions do */
 
     /* GCC */
     SPROF42_CUTS_PROFILE_NAMES = 1 << 8,   /* at the first dot; the last name hides the others */

@@ -105,6 +105,10 @@ static void resolve_for_clang(const struct resolver *resolver, struct resolved *
     if (with_flag(entry, NAME_STEM | (judge->strips_uniq ? NAME_WITHOUT_UNIQ : NAME_WITH_UNIQ))) {
         name->inlinee = entry;
         name->verdict = verdict_on_rivals(resolver, entry);
+        /* Without its descriptor, clang passes over the function. */
+        if (!with_flag(entry, NAME_STEM) && judge->strips_uniq &&
+            judge->view.features & SPROF42_PROBES && !has_habit(judge, SPROF42_CUTS_DESCRIPTORS))
+            name->top = NULL;
     } else if (with_flag(entry, NAME_WITH_UNIQ)) {
         name->verdict = MISS_UNIQ_FLAG;
     } else if (with_flag(entry, NAME_DEFINED)) {

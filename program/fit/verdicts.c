@@ -77,12 +77,15 @@ const struct verdict_row verdict_rows[VERDICT_COUNT] = {
                           .unknowable = "GCC inlines small functions before it reads the profile, "
                                         "and then finds their counts only in inlinees",
                           .is_placed = true},
-    [UNKNOWN_FORCED] = {.cause.fix =
-                            "Use GCC 16, and keep each inlinee at its call in the profile.",
-                        .unknowable =
-                            "GCC loses the top-level or misplaced counts of an inline function if "
-                            "it is always_inline, which the program does not show",
+    [UNKNOWN_FORCED] = {.cause.fix = "Use GCC 16, and keep the inlinees in the profile.",
+                        .unknowable = "GCC loses the top-level counts of an inline function if it "
+                                      "is always_inline, which the program does not show",
                         .is_placed = true},
+    [UNKNOWN_STRAY] =
+        {.cause.fix = "Put each inlinee at its call.",
+         .unknowable =
+             "GCC may lose a misplaced inlinee that is declared inline or has no mangled name",
+         .is_placed = true},
 
     [MISS_FUNCTION] = {.cause = {"MATCH-MISSING", FIT_UNCLEAR,
                                  "are in functions that the program lacks", NULL},

@@ -1,4 +1,4 @@
-"""Losses that the locations alone do not show. oracle/kept.txt asks the compilers about both."""
+"""Losses that the locations alone do not show. oracle/kept.txt asks the compilers about them."""
 import fitting
 import support
 
@@ -9,6 +9,11 @@ __attribute__((noinline)) void work(int x) {
     large(x);
 }
 int main(int x, char **words) { work(x); }
+"""
+LOCAL = """\
+volatile int sink;
+__attribute__((noinline)) static void local(int x) { sink = x; }
+int main(int x, char **words) { local(x); }
 """
 CONSTRUCTOR = """\
 volatile int sink;
@@ -40,6 +45,19 @@ class HiddenLosses(fitting.Case):
                     self.assertIn(f"costs between 0.00% and {share}.00% of", result.warnings["MATCH-UNKNOWN"])
                 rescued = any("the compiler still gives" in message for message in result.warnings.values())
                 self.assertEqual(rescued, kind == "static")
+
+    def test_gcc_16_may_lose_a_misplaced_inlinee_under_a_plain_name(self):
+        program = fitting.build("g++", "-g", source=LARGE % "static", name="app.cc")
+        profile = self.convert(b"_Z4worki:100:1\n 1: 90\n 1: large:10\n  1: 10\n", "gcov3", "--lossy")
+        result = self.gate(profile, program, "--for", "gcc-16", status=3)
+        self.assertIn("has no mangled name", result.warnings["MATCH-UNKNOWN"])
+
+    def test_an_old_clang_passes_over_probes_of_a_function_without_its_unique_suffix(self):
+        program = fitting.build("clang-22", *fitting.PROBES, source=LOCAL)
+        profile = self.ext(f"_ZL5locali:100:1\n 1: 100\n !CFGChecksum: {0xffffffff}\n")
+        self.fits(profile, program, "--for", "llvm-19")
+        result = self.gate(profile, program, "--for", "llvm-14", status=1)
+        self.assertEqual((result.usable, "FIT-UNIQ" in result.warnings), (0, True))
 
     def test_a_constructor_is_called_through_its_alias_also_where_nothing_describes_it(self):
         for flags in [("-g",), ("-gline-tables-only",)]:
