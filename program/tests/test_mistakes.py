@@ -136,7 +136,7 @@ class Shifts(described.Case):
                     ("f 10 11", "f{-1 0}", UNEXPLAINED),
                     ("f 1 -9 13 14", "f{-9 1 3 4}", "50 FIT-SOURCE-MOVED=50", "f:3 (a.c:113, offset +10, count 100)"),
                     ("f 1 3 13..17", "f{1 3..7}", "33.33 FIT-SOURCE-MOVED=66.66", "function; the loss"),
-                    ("f 0 1 12 12.1 12.2 13", "f{0..3 2.1 2.2}", "33.33 FIT-SOURCE-MOVED=66.66"),
+                    ("f 1 12 12.1 12.2 13", "f{1=400 2 2.1 2.2 3}", "50 FIT-SOURCE-MOVED=50"),
                     ("f 1..40 141..200", "f{1..100}", "40 FIT-SOURCE-MOVED=60", "offset +100"))
 
     def test_up_to_1000_lines(self):
