@@ -88,9 +88,10 @@ class Simplest(ScriptedCase):
             "text/a": "pass", "raw102/minimal": "not-implemented", "raw102/a": "skipped", "raw103/minimal": "flood",
             "raw103/a": "skipped", "raw104/a": "pass", "gcov1/a": "skipped", "gcov2/a": "skipped", "unknown/a": "pass"})
 
-    def test_nothing_else_is_tried_only_if_all_of_them_fail(self):
+    def test_nothing_else_is_tried_only_if_all_that_ran_fail(self):
         for raw, text, status, others in [("", "exit 1", 0, "pass"), ("exit 1", "", 0, "pass"),
-                                          ("exit 1", "exit 1", 1, "skipped"), ("unclaimed", "unclaimed", 0, "pass")]:
+                                          ("exit 1", "exit 1", 1, "skipped"), ("exit 1", "unclaimed", 1, "skipped"),
+                                          ("unclaimed", "unclaimed", 0, "pass")]:
             outcomes = self.tried(status, {"raw102/minimal": raw, "text/minimal": text, "unknown/a": ""})[1]
             self.assertEqual(outcomes["unknown/a"], others)
 
