@@ -217,6 +217,16 @@ TEST(after_any_failure_the_old_or_the_new_content_is_whole) {
     }
 }
 
+TEST(a_read_only_folder_needs_no_tmpdir) {
+    start_anew();
+    unsetenv("TMPDIR");
+    faults[0] = (struct fault){"mkostemp64", EROFS, 0};
+    int status = write_new();
+    setenv("TMPDIR", folder, 1);
+    assert_int_equal(status, EXIT_DONE);
+    assert_string_equal(content_of(path), NEW);
+}
+
 TEST(an_error_that_only_the_stream_knows_keeps_the_old_file) {
     struct output output;
     start_anew();
@@ -407,6 +417,7 @@ TEST(whole_pages_are_released_and_stay_readable) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(after_any_failure_the_old_or_the_new_content_is_whole),
+        cmocka_unit_test(a_read_only_folder_needs_no_tmpdir),
         cmocka_unit_test(an_error_that_only_the_stream_knows_keeps_the_old_file),
         cmocka_unit_test(a_descriptor_is_written_where_it_stands),
         cmocka_unit_test(the_temporary_file_outlives_harmless_signals_but_not_the_process),

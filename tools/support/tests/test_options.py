@@ -64,9 +64,10 @@ class Usage(cli.Case):
             done = support.run("sh", "-c", f'"$@" {closing}', "sh", SPROF42, "info", source)
             self.assertEqual((done.returncode, said in done.stderr), (status, True), done.stderr)
 
-    def test_help_that_cannot_be_written_is_a_failure(self):
-        with open("/dev/full", "wb") as full:
-            self.assertEqual(subprocess.call([SPROF42, "show", "--help"], stdout=full), 2)
+    def test_output_that_was_lost_before_the_end_is_a_failure(self):
+        for words in ["--help"], [CLEAN, "--find", "absent"]:
+            with open("/dev/full", "wb") as full:
+                self.assertEqual(subprocess.call([SPROF42, "show", *words], stdout=full, stderr=subprocess.DEVNULL), 2)
 
 
 class Values(cli.Case):
