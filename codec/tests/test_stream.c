@@ -159,10 +159,10 @@ static void a_large_section_is_inflated_beside_the_reader(void **state) {
         5);
     expect_number("a huge function",
                   expect_passes("a huge function", stored(7 * TASK, 7 * TASK), 1, 2).functions, 1);
-    expect_passes("not compressed",
-                  ext_bytes(&(struct ext_file){
-                      .with = {{'b', 0, "80808001 7f" BODY_OF("00") BODY_OF("00")}}}),
-                  0, 0);
+    struct blob packed = blob_packed(bodies_of(LEAST_SECTION, TASK), 0);
+    expect_passes("a stream without the flag", ext_bytes(&(struct ext_file){.bodies = packed}), 0,
+                  0);
+    free(packed.data);
 }
 
 static void some_options_keep_the_work_on_one_thread(void **state) {
