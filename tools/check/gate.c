@@ -7,12 +7,11 @@
 #include <string.h>
 
 /* The default gate. docs/fit.md has the measurements. */
-enum {
-    /* A right profile loses up to a tenth against the build that was optimised with it. */
-    DEFAULT_FLOOR_PERCENT = 85,
-    /* It loses next to nothing to a cause that can be named. */
-    COSTLY_PERCENT = 5,
-};
+
+/* A right profile loses up to a tenth against the build that was optimised with it. */
+static const double DEFAULT_FLOOR_PERCENT = 85;
+/* It loses next to nothing to a cause that can be named. */
+static const double COSTLY_PERCENT = 5;
 
 bool only_reports(const struct demands *demands) {
     return demands->min_usable.given && demands->min_usable.percent <= 0;
@@ -93,7 +92,7 @@ static bool gate_usable(struct inspection *inspection) {
 static void gate_cost(struct inspection *inspection, const char *rule, double percent) {
     if (percent >= COSTLY_PERCENT)
         add_remark(inspection, (struct remark){.rule = "GATE-CAUSE"},
-                   "%s costs %.2f%% of the record counts, expected less than %d%%", rule, percent,
+                   "%s costs %.2f%% of the record counts, expected less than %g%%", rule, percent,
                    COSTLY_PERCENT);
 }
 
@@ -114,7 +113,7 @@ static void gate_causes(struct inspection *inspection) {
         if (least < COSTLY_PERCENT && most >= COSTLY_PERCENT && !inspection->undecided)
             add_remark(inspection, undecided(inspection, "Remove that cause."),
                        "%s costs between %.2f%% and %.2f%% of the record counts, expected less "
-                       "than %d%%: %s",
+                       "than %g%%: %s",
                        rule, least, most, COSTLY_PERCENT, fit->unknowable);
     }
 }
