@@ -130,6 +130,18 @@ static void a_builder_that_could_not_be_made_takes_every_call(void **state) {
     sprof42_profile_free(from);
 }
 
+static void a_hash_is_inherited_unless_dropped(void **state) {
+    (void)state;
+    struct sprof42_profile *from = through(parse("main:1:0\n"), SPROF42_EXT103, SPROF42_ENCODE_MD5);
+    struct sprof42_builder *b = sprof42_builder_new(&options);
+    sprof42_builder_inherit(b, from, SPROF42_FS);
+    sprof42_builder_function(b, NAME("f"), 1, 0);
+    sprof42_builder_record(b, AT(1, 0), 1);
+    sprof42_builder_inherited_target(b, 0, 7);
+    sprof42_profile_free(from);
+    expect_profile("copy", finish(b), "f:1:0\n 1: 1 " MAIN_DECIMAL ":7\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(flags_and_symbols_are_inherited_unless_dropped),
@@ -140,6 +152,7 @@ int main(void) {
         TEST(a_cutoff_takes_the_next_entry_of_the_summary),
         TEST(repeats_of_an_inherited_target_are_added_up_on_the_way),
         TEST(a_builder_that_could_not_be_made_takes_every_call),
+        TEST(a_hash_is_inherited_unless_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -84,12 +84,26 @@ static void a_cut_says_what_is_missing(void **state) {
         "FILE-TRUNCATED@0x33: the section is truncated: it ends inside the field name\n");
 }
 
+static void expect_field_in_file(void *file, const struct sprof42_field *field) {
+    require(!field->in_inflated && field->bytes == ((struct blob *)file)->data + field->offset,
+            "%s is misplaced", field->name);
+}
+
+static void the_fields_of_a_raw_file_lie_in_the_file(void **state) {
+    (void)state;
+    struct blob file = with_head(300, 2);
+    options.context = &file;
+    options.on_field = expect_field_in_file;
+    expect_status("trace", check(file, NULL), SPROF42_OK);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_number_takes_the_fewest_digits_and_bytes),
         TEST(a_padded_number_is_told_with_its_length),
         TEST(no_byte_past_the_end_completes_a_number),
         TEST(a_cut_says_what_is_missing),
+        TEST(the_fields_of_a_raw_file_lie_in_the_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
