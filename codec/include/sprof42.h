@@ -414,9 +414,9 @@ SPROF42_API const struct sprof42_frame *
 sprof42_profile_frames(const struct sprof42_profile *profile, uint32_t context, size_t *count);
 
 /* The least count of the summary's first entry at or above `cutoff`, which is in millionths of the
- * samples. The summary is the file's own until the profile is changed or normalized, and otherwise
- * the one that encoding would write. SPROF42_UNSUPPORTED if it has no such entry. The profile is
- * not changed, but lends its memory: after SPROF42_NO_MEMORY it may only be freed. */
+ * samples. The summary is a conforming file's own until the profile is changed or normalized, and
+ * otherwise the one that encoding would write. SPROF42_UNSUPPORTED if it has no such entry. The
+ * profile is not changed, but lends its memory: after SPROF42_NO_MEMORY it may only be freed. */
 SPROF42_API SPROF42_MUST_USE enum sprof42_status
 sprof42_profile_cutoff_count(struct sprof42_profile *profile, uint32_t cutoff, uint64_t *count);
 

@@ -12,7 +12,9 @@ enum {
     MAX_RECORDS = 5,
     MAX_INLINEES = 3,
     MAX_TARGETS = 4,
-    SOURCE_FILES = 5
+    SOURCE_FILES = 5,
+    NAME_FLAGS_AT = 62, /* the flags of their own that the names have, as the second section */
+    UNIQ_FLAG = 4
 };
 
 struct generator {
@@ -253,6 +255,10 @@ enum sprof42_status random_profile(struct recipe recipe, void **data, size_t *si
     *data = NULL;
     if (!status)
         status = sprof42_encode(profile, recipe.format, flags, NULL, data, size);
+    /* Stored records know an input by its bytes, so hashed names stay as LLVM writes them. */
+    if (!status && flags & SPROF42_ENCODE_MD5 &&
+        sprof42_format_family_of(recipe.format) == SPROF42_FAMILY_EXT)
+        ((uint8_t *)*data)[NAME_FLAGS_AT] &= (uint8_t)~UNIQ_FLAG;
     sprof42_profile_free(profile);
     return status;
 }

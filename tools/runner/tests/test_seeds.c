@@ -14,9 +14,6 @@
 enum {
     FIRST_SECTION_FLAGS = 26,
     COMPRESSED = 1,
-    NAME_FLAGS = 62,
-    HASHES = 1,
-    UNIQUE = 4,
 };
 
 static const struct row {
@@ -32,9 +29,9 @@ static const struct row {
     {SPROF42_TEXT, FEATURES_ALL, 0, true, 20, 0xba890c48b7c655b3},
     {SPROF42_RAW102, FEATURES_ALL, 0, false, 10, 0x4ff43dd5a51ca1bd},
     {SPROF42_RAW103, FEATURES_ALL, 0, false, 10, 0xd0c26e914e0d5a4b},
-    {SPROF42_EXT103, FEATURES_ALL, 0, false, 100, 0x12df50045ddcfe26},
+    {SPROF42_EXT103, FEATURES_ALL, 0, false, 100, 0x4d7e66a081b34736},
     {SPROF42_EXT103, SPROF42_PREINLINED | SPROF42_FS, 0, false, 20, 0x7be08f81824a055b},
-    {SPROF42_EXT104, FEATURES_ALL, 0, false, 20, 0xe71baf0f649ab100},
+    {SPROF42_EXT104, FEATURES_ALL, 0, false, 20, 0x54ba770ca67a334c},
     {SPROF42_GCOV1, FEATURES_ALL, 0, false, 10, 0x6ce4c9ae8df5055d},
     {SPROF42_GCOV2, FEATURES_ALL, 0, false, 10, 0x102a186aada40025},
     {SPROF42_GCOV3, FEATURES_ALL, 0, false, 20, 0xb352b90f08e69064},
@@ -43,17 +40,13 @@ static const struct row {
 };
 
 /* FNV-1a. The bytes of a deflate stream are not promised, so such a file counts only up to the flag
- * that says so. The flag for unique names is left out: 1.1.0 wrongly omitted it for hashes. */
+ * that says so. */
 static uint64_t add_file(uint64_t digest, struct input file, enum sprof42_format format) {
     bool is_ext = sprof42_format_family_of(format) == SPROF42_FAMILY_EXT;
     if (is_ext && file.data[FIRST_SECTION_FLAGS] & COMPRESSED)
         file.size = FIRST_SECTION_FLAGS + 1;
-    for (size_t i = 0; i < file.size; i++) {
-        unsigned byte = (unsigned char)file.data[i];
-        if (is_ext && i == NAME_FLAGS && byte & HASHES)
-            byte |= UNIQUE;
-        digest = (digest ^ byte) * UINT64_C(0x100000001b3);
-    }
+    for (size_t i = 0; i < file.size; i++)
+        digest = (digest ^ (unsigned char)file.data[i]) * UINT64_C(0x100000001b3);
     return digest;
 }
 
