@@ -14,7 +14,7 @@
 #define A_LABEL "!CFGChecksum:, !Attributes: or, at depth 1, !Flat"
 #define MISTYPED(name)                                                                             \
     "NAME-ODD@2:7 \"" name "\" is read as one name, but seems to hold a mistyped count: expected " \
-                           "name:digits and then a space\n"
+    "name:digits and then a space\n"
 #define TRAILING(place, what)                                                                      \
     "TEXT-TRAILING-SPACE@" place " the line has a trailing " what ", expected it to end there\n"
 #define FILLER(place, what)                                                                        \
@@ -26,7 +26,7 @@
 #define ONE_SPACE(place) "TEXT-SPELLING@" place " the value is not set off by exactly one space\n"
 #define WHOLE(place)                                                                               \
     "TEXT-FINAL-NEWLINE@" place " the last line has no final newline: its last number is whole, "  \
-                                "but later lines may have been cut off\n"
+    "but later lines may have been cut off\n"
 #define CUT(place, why)                                                                            \
     "TEXT-CUT@" place " the last line has no final newline, and " why                              \
     ", so the file may be cut short: compare it with what the producer wrote, and add the "        \

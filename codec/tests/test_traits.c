@@ -197,7 +197,7 @@ static void only_a_function_is_hidden_by_a_later_path(void **state) {
         expect_status(rows[i].first, encode(p, SPROF42_GCOV3, 0, &file), SPROF42_OK);
 #define SHORTENED(path)                                                                            \
     "PORT-ADAPTED the path " path " lost its directory: gcc-16 compares base names, and finds "    \
-                                  "only one of the paths that share one\n"
+    "only one of the paths that share one\n"
         expect_said(rows[i].first, rows[i].hidden ? SHORTENED("a/u.c") SHORTENED("b/u.c") : "");
         expect_traits("mended", file, "");
         options.on_finding = NULL;
