@@ -10,7 +10,9 @@ FILE *text_open(struct text_buffer *buffer) {
 char *text_close(struct text_buffer *buffer) {
     bool failed = ferror(buffer->stream);
     failed |= fclose(buffer->stream) != 0;
-    return must_have(failed ? NULL : buffer->text);
+    char *text = must_have(failed ? NULL : buffer->text);
+    text[buffer->size] = '\0'; /* as libc has done, but unseen by MemorySanitizer */
+    return text;
 }
 
 char *text_keep(struct text_buffer *buffer) {

@@ -60,9 +60,22 @@ class Options(RunnerCase):
         self.assertEqual([(row["status"], row.get("shrunk")) for row in report["results"]], [("known", None)])
 
     def test_a_baseline_gets_no_approval(self):
-        text = self.compat(0, "--old", COPY, "--new", appending("# more"), "--baseline", self.tmp / "known",
-                           "--update-baseline", "--level", "bytes")
-        self.assertNotIn("intended", text)
+        words = "--old", COPY, "--new", appending("# more"), "--baseline", self.tmp / "known", "--level", "bytes"
+        self.compat(0, *words[:2], "--new", COPY, *words[4:], "--update-baseline")
+        self.assertNotIn("--approvals", self.compat(1, *words))
+        self.assertNotIn("--approvals", self.compat(0, *words, "--update-baseline"))
+
+    def test_a_run_in_which_nothing_worked_cannot_be_approved(self):
+        file = self.tmp / "approved"
+        self.compat(1, "--old", COPY, "--new", "false {in} {out}", "--approvals", file, "--approve")
+        self.assertFalse(file.exists())
+
+    def test_a_record_names_its_files_by_the_letters_and_digits_of_the_last_part_of_an_id(self):
+        for name, stem in ("my.app.v1_b", "my-app-v1-b"), (".x", "-x"), ("n" * 81, "n" * 80):
+            file, folder = self.tmp / name, self.tmp / f"record{stem}"
+            file.write_bytes(EXAMPLE)
+            self.compat(0, "--new", COPY, "--record", folder, file, only="file/*")
+            self.assertEqual({path.stem[:-17] for path in folder.glob("*.out")}, {"minimal", stem})
 
     def test_the_example_is_the_users_file_only_if_it_can_be_shrunk(self):
         file = self.tmp / "mine"
