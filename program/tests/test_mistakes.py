@@ -186,6 +186,8 @@ class Names(described.Case):
                     ("_Z1fi 1; g 1", "g{1>_Z1fi} _Z1fl{1}", "50 FIT-SIGNATURE=50"),
                     ("_Z1fa 1; _Z1fii 1; _Z1fl 1", "_Z1fil{1}", "0 FIT-SIGNATURE=100", "has _Z1fii,"),
                     (twelve, "_Z1fz{1}", "0 FIT-SIGNATURE=100", "has _Z1fe,"),  # the first of eight neighbours
+                    ("; ".join(["_Z1fi 1", *(f"_Z1fi.part.{n} 1" for n in range(9))]), "_Z1fl{1}",
+                     "0 FIT-SIGNATURE=100", "has _Z1fi,"),
                     (twelve + "; _Z1gi 1", "_Z1gl{1}", "0 FIT-SIGNATURE=100", "has _Z1gi,"),
                     ("f 1:_Z1gi; _Z1gi 5; _Z1gl 5", "f{1:_Z1gl{5}}", UNEXPLAINED),
                     ("f 1:_Z1gi; _Z1gi 5", "f{1:_Z1gl{5}} _Z1gi{5}", "50 FIT-SIGNATURE=50"))

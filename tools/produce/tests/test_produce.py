@@ -44,6 +44,14 @@ class Produce(cli.Case):
         self.assertEqual((self.tmp / "perf.words").read_text().splitlines()[:5],
                          ["buildid-list", f"--input={self.data}", "script", f"--input={self.data}", "-G"])
 
+    def test_progress_says_which_recording_is_being_read(self) -> None:
+        recording, fifo = self.file("text", self.script * 20000), self.tmp / "fifo"
+        os.mkfifo(fifo)
+        # The work is long because its second input comes late.
+        with subprocess.Popen(["sh", "-c", 'exec >"$0"; sleep 0.7; cat "$1"', fifo, recording]):
+            output = cli.on_terminal("produce", "--binary", self.app, "-o", self.out, recording, fifo)[1]
+        self.assertRegex(output, rb"\[2/2\] [^\r]*fifo: \d+ MiB")
+
     def test_another_build_is_refused(self) -> None:
         self.file("perf.buildid-list", "34cd /srv/app\n")
         self.assertIn("its build id is 34cd", self.produce(2, self.data))
