@@ -163,10 +163,24 @@ static void measure(const struct comparison *comparison, struct attempt *attempt
     attempt->faults.all += comparison->claims.unknown / attempt->scale;
 }
 
+/* The claimed records, as they would be if none had been raised to its targets. */
+static const uint64_t *unraised_claims(const struct comparison *comparison,
+                                       const struct counts *counts) {
+    size_t count = comparison->outline.records.count;
+    const uint64_t *due_calls = calls_by_record(&comparison->outline, counts->targets);
+    uint64_t *claims = pool_allocate(comparison->pool, count, sizeof *claims);
+    for (size_t i = 0; i < count; i++) {
+        claims[i] = comparison->claims.records[i];
+        if (due_calls[i] > counts->records[i] && claims[i] == comparison->claimed_calls[i])
+            claims[i] = (uint64_t)((fit_sum)claims[i] * counts->records[i] / due_calls[i]);
+    }
+    return claims;
+}
+
 static struct attempt attempt_at(const struct comparison *comparison, struct way way) {
     struct attempt attempt = {.way = way, .counts = counts_of(&comparison->outline, way)};
-    attempt.scale = scale_of(comparison->pool, comparison->claims.records, attempt.counts.records,
-                             comparison->outline.records.count);
+    attempt.scale = scale_of(comparison->pool, unraised_claims(comparison, &attempt.counts),
+                             attempt.counts.records, comparison->outline.records.count);
     measure(comparison, &attempt);
     return attempt;
 }

@@ -71,7 +71,7 @@ static void on_finding(void *context, const struct sprof42_finding *finding) {
     /* Where locations were compared, the causes say more about names that are never looked up. */
     if ((strcmp(rule, "PORT-LOOKUP") == 0 && !share_is_unknown(file->outcome.fit.usable)) ||
         (strcmp(rule, "TOTAL-ZERO") == 0 &&
-         fit_percent(file->content.zero_total, file->content.counts) < NEGLIGIBLE_PERCENT))
+         fit_percent(file->content.zero_total, file->content.counts) < (double)NEGLIGIBLE_PERCENT))
         at_most = SEVERITY_NOTE;
     if (finding->rule->rule_class == SPROF42_CLASS_PORTABILITY && !file->demands->consumer &&
         only_reports(file->demands))

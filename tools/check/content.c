@@ -63,7 +63,7 @@ void tell_content(struct inspection *inspection) {
                    "; the recording was too short, or few of its samples were in this program",
                    (uint64_t)content->counts);
     double start_up = fit_percent(content->start_up, content->counts);
-    if (start_up >= START_UP_PERCENT)
+    if (start_up >= (double)START_UP_PERCENT)
         add_remark(inspection, (struct remark){.rule = "FIT-START-UP"},
                    "%.2f%% of the record counts are in start-up code, which runs before main",
                    start_up);

@@ -59,7 +59,8 @@ static void tell_absentees(struct inspection *inspection, const struct fit_match
     char name[SHOWN_NAME_SIZE], namesake[SHOWN_NAME_SIZE];
     double in_all = fit_percent(stale ? match->stale : match->missing, match->share.all);
     struct remark what = {stale ? "MATCH-STALE" : "MATCH-MISSING", name,
-                          .at_most = in_all < NEGLIGIBLE_PERCENT ? SEVERITY_NOTE : SEVERITY_ERROR};
+                          .at_most =
+                              in_all < (double)NEGLIGIBLE_PERCENT ? SEVERITY_NOTE : SEVERITY_ERROR};
     uint64_t left = stale ? match->stale_functions : match->missing_functions;
     for (const struct fit_absentee *at = match->absentees; left; at++) {
         if (stale != !at->likely_cause)

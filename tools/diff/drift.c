@@ -50,7 +50,7 @@ static char *stale_checksums(const struct drift *drift) {
         if (checksums[0] && checksums[1] && checksums[0] != checksums[1])
             percent += pairing->shares[1];
     }
-    if (percent < STALE_FROM_PERCENT)
+    if (percent < (double)STALE_FROM_PERCENT)
         return NULL;
     return pool_format(&command_pool,
                        "the code changed: %.1f%% of the counts of B are in functions that have "
@@ -61,8 +61,8 @@ static char *stale_checksums(const struct drift *drift) {
 /* Other counts bring other calls with them, so those must differ clearly more to be a cause. */
 static char *other_calls(const struct drift *drift, const char *what, struct agreement agreement) {
     double percent = percentage(agreement.common, agreement.larger);
-    if (!agreement.worst ||
-        100 - percent < CALLS_FROM_TIMES * (100 - drift->similarity) + CALLS_FROM_POINTS)
+    if (!agreement.worst || 100 - percent < (double)CALLS_FROM_TIMES * (100 - drift->similarity) +
+                                                (double)CALLS_FROM_POINTS)
         return NULL;
     struct text_buffer text;
     fprintf(text_open(&text),
@@ -85,7 +85,7 @@ static void find_causes(struct drift *drift) {
     add_cause(drift, "discriminators", drift->contrast.discriminators);
     add_cause(drift, "checksums", stale_checksums(drift));
     if (!drift->causes.count &&
-        drift->contrast.same_functions - drift->similarity >= RELOCATED_FROM_POINTS)
+        drift->contrast.same_functions - drift->similarity >= (double)RELOCATED_FROM_POINTS)
         add_cause(drift, "locations",
                   pool_format(&command_pool,
                               "%.1f%% of the counts fall on the same functions, but at other "

@@ -101,6 +101,14 @@ static void a_record_may_be_raised_to_its_targets(void **state UNUSED) {
          "SAMPLES-UNEXPLAINED: 12.50%");
 }
 
+static void raised_records_do_not_move_the_scale_even_if_they_are_most(void **state UNUSED) {
+    three_functions();
+    const char *recording = lists("100-103:1000 104-107:2000", "104->200:3000");
+    says(F " 1: 1000\n 2: 3000 g:3000\n", recording, "SAMPLES-SHARE: 100.00%");
+    says(F " 1: 2000\n 2: 6000 g:6000\n", recording, "at a scale of 2;");
+    says(F " 1: 2000\n 2: 4000 g:6000\n", recording, "at a scale of 2;");
+}
+
 static void line_0_and_initializers_need_no_counts(void **state UNUSED) {
     uint32_t f = function("f", 0x100, 0x10);
     row(f, 0x100, 0x104, 1);
@@ -371,6 +379,7 @@ int main(void) {
         TEST(a_profile_that_lost_most_samples_is_taken_as_unscaled),
         TEST(counts_under_names_that_the_program_lacks_are_wrong),
         TEST(a_record_may_be_raised_to_its_targets),
+        TEST(raised_records_do_not_move_the_scale_even_if_they_are_most),
         TEST(line_0_and_initializers_need_no_counts),
         TEST(functions_may_be_lost_if_small_or_with_one_percent_of_the_samples),
         TEST(each_way_of_counting_is_tried_in_each_unit),
