@@ -134,10 +134,11 @@ static void charge(struct inquiry *inquiry, uint32_t index, const struct judged_
 static void note_first(void *context, const struct judged_record *judged) {
     struct inquiry *inquiry = context;
     struct ruling ruling = judged->ruling;
+    enum standing fate =
+        ruling.outcome == USABLE && ruling.may_be_lost ? UNKNOWN : standing_of(ruling.outcome);
     POOL_ADD(inquiry->judge->pool, inquiry->records,
-             (struct state){(uint8_t)ruling.verdict, is_miss(ruling.verdict),
-                            (uint8_t)standing_of(ruling.outcome), ruling.verdict == USABLE,
-                            ruling.blamed});
+             (struct state){(uint8_t)ruling.verdict, is_miss(ruling.verdict), (uint8_t)fate,
+                            ruling.verdict == USABLE, ruling.blamed});
     inquiry->open += verdict_rows[ruling.verdict].is_open ? judged->record->count : 0;
     uint32_t own = judged->record->location.discriminator;
     uint32_t of_call = judged->path[judged->depth].call.discriminator;

@@ -28,7 +28,6 @@ enum verdict {
     UNKNOWN_DEPTH,
     UNKNOWN_VANISHED,
     UNKNOWN_FORCED,
-    UNKNOWN_STRAY,
 
     AT_LINE_ZERO,
     LIKE_LINE_ZERO,
@@ -260,7 +259,8 @@ struct ruling {
     /* What becomes of the counts. It is better than `verdict` where the compiler gives a body that
      * it cannot place in its caller to the function itself. */
     enum verdict outcome;
-    bool is_moved; /* the reading has changed a location on it */
+    bool may_be_lost; /* all the same: the function may be always_inline, or have another name */
+    bool is_moved;    /* the reading has changed a location on it */
 };
 
 /* A function, an inlinee or a calling frame, as the walk has entered it. */

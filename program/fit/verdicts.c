@@ -81,11 +81,6 @@ const struct verdict_row verdict_rows[VERDICT_COUNT] = {
                         .unknowable = "GCC loses the top-level counts of an inline function if it "
                                       "is always_inline, which the program does not show",
                         .is_placed = true},
-    [UNKNOWN_STRAY] =
-        {.cause.fix = "Put each inlinee at its call.",
-         .unknowable =
-             "GCC may lose a misplaced inlinee that is declared inline or has no mangled name",
-         .is_placed = true},
 
     [MISS_FUNCTION] = {.cause = {"MATCH-MISSING", FIT_UNCLEAR,
                                  "are in functions that the program lacks", NULL},

@@ -139,9 +139,10 @@ static struct body called_body(struct walk *walk, const struct resolved *name,
     blame(walk, &body.ruling, found.verdict);
     /* A misplaced inlinee goes to the function's own body, if that still exists then. */
     if (has_habit(judge, SPROF42_KEEPS_INLINEES) && body.function && on_callee == USABLE &&
-        body.ruling.outcome != USABLE && !may_vanish(judge, &body))
-        body.ruling.outcome =
-            may_vanish_by_force(judge, &body) || name->is_plain ? UNKNOWN_STRAY : USABLE;
+        body.ruling.outcome != USABLE && !may_vanish(judge, &body)) {
+        body.ruling.outcome = USABLE;
+        body.ruling.may_be_lost = may_vanish_by_force(judge, &body) || name->is_plain;
+    }
     return body;
 }
 

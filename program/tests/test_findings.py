@@ -261,11 +261,11 @@ class Gate(described.Case):
     def test_a_cost_may_be_undecided(self):
         """GCC 16 gives a misplaced inlinee to its function, unless that is always_inline."""
         program = "f 1 7:g 8:h 9:k; g 1..8 -symbol; h 1 -symbol; k 1..8 -symbol; bare -lines"
-        between = "FIT-CALLEE-LINE costs between 2.00% and 5.00% of the record counts, expected less than 5%: GCC may l"
+        between = "FIT-CALLEE-LINE costs between 2.00% and 5.00% of the record counts, expected less than 5%: the progr"
         self.gates((program, "f{1=95 0:g{1=1} 0:k{1=2} 0:h{1=2}}", "", 3, between),
                    (program, "f{1=96 0:g{1=3} 0:h{1=2}}", "", 0),
                    (program, "f{1=92 0:g{1=3} 0:h{1=5}}", "", 1, "FIT-CALLEE-LINE costs 5.00%"),
-                   (program, "f{1=80 0:g{1=20}}", "", 3, "whether 85%"), release="gcc-16")
+                   (program, "f{1=80 0:g{1=20}}", "", 3, "FIT-CALLEE-LINE costs between 0.00% and 20.00%"), release="gcc-16")
 
     def test_only_the_default_gate_needs_a_measured_release(self):
         self.gates(("f 1 llvm=99", "f{1}", "", 3, "the program does not name"),

@@ -1,4 +1,4 @@
-"""Losses that the locations alone do not show. oracle/kept.txt asks the compilers about them."""
+"""Losses that the locations alone do not show. `ci/oracle` found each with the compilers."""
 import fitting
 import support
 
@@ -50,7 +50,7 @@ class HiddenLosses(fitting.Case):
         program = fitting.build("g++", "-g", source=LARGE % "static", name="app.cc")
         profile = self.convert(b"_Z4worki:100:1\n 1: 90\n 1: large:10\n  1: 10\n", "gcov3", "--lossy")
         result = self.gate(profile, program, "--for", "gcc-16", status=3)
-        self.assertIn("has no mangled name", result.warnings["MATCH-UNKNOWN"])
+        self.assertIn("costs between 0.00% and 10.00%", result.warnings["MATCH-UNKNOWN"])
 
     def test_an_old_clang_passes_over_probes_of_a_function_without_its_unique_suffix(self):
         program = fitting.build("clang-22", *fitting.PROBES, source=LOCAL)

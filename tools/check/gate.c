@@ -111,10 +111,12 @@ static void gate_causes(struct inspection *inspection) {
         double most = fit_percent(cost + cause->in_doubt, fit->usable.all);
         gate_cost(inspection, rule, least);
         if (least < COSTLY_PERCENT && most >= COSTLY_PERCENT && !inspection->undecided)
-            add_remark(inspection, undecided(inspection, "Remove that cause."),
-                       "%s costs between %.2f%% and %.2f%% of the record counts, expected less "
-                       "than %g%%: %s",
-                       rule, least, most, COSTLY_PERCENT, fit->unknowable);
+            add_remark(
+                inspection, undecided(inspection, "Remove that cause."),
+                "%s costs between %.2f%% and %.2f%% of the record counts, expected less "
+                "than %g%%: "
+                "the program does not show whether the compiler gives them to their function",
+                rule, least, most, COSTLY_PERCENT);
     }
 }
 
