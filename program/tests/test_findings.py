@@ -265,7 +265,8 @@ class Gate(described.Case):
         self.gates((program, "f{1=95 0:g{1=1} 0:k{1=2} 0:h{1=2}}", "", 3, between),
                    (program, "f{1=96 0:g{1=3} 0:h{1=2}}", "", 0),
                    (program, "f{1=92 0:g{1=3} 0:h{1=5}}", "", 1, "FIT-CALLEE-LINE costs 5.00%"),
-                   (program, "f{1=80 0:g{1=20}}", "", 3, "FIT-CALLEE-LINE costs between 0.00% and 20.00%"), release="gcc-16")
+                   (program, "f{1=80 0:g{1=20}}", "", 3, "FIT-CALLEE-LINE costs between 0.00% and 20.00%"),
+                   release="gcc-16")
 
     def test_only_the_default_gate_needs_a_measured_release(self):
         self.gates(("f 1 llvm=99", "f{1}", "", 3, "the program does not name"),

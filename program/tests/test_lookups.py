@@ -247,7 +247,7 @@ class Gcc(described.Case):
 
     def test_16_gives_a_misplaced_inlinee_to_its_function(self):
         self.shares(*((f"f 1; {callee}", "f{2:g{5}}", share) for callee, share in (
-            ("g 5", "100"), (f"g {self.LARGE} -symbol", "100"), ("g 1..8 -symbol", "?"), ("g 5 -symbol", "0"),
+            ("g 5", "100"), (f"g {self.LARGE} -symbol", "100"), ("g 1..8 -symbol", "100"), ("g 5 -symbol", "0"),
             ("h 5", "0"))), ("f 2:g; g 1..8 -symbol", "f{2:g{5}}", "100"), release="gcc-16")
         self.shares(("f 1; g 5", "f{2:g{5}}", "0"), release="gcc-15")
 

@@ -100,7 +100,8 @@ class Places(described.Case):
     def test_a_reversed_stack_spoils_what_gcc_16_rescues(self):
         self.causes(("f 1:g; g 5", "g{5:f{1}}", "100 FIT-STACK-REVERSED=100",
                      "; 100.00% go to the wrong code; the compiler still gives 100.00%"),
-                    ("f 1:g 1..8 -symbol; g 5", "g{5:f{1}}", "? FIT-STACK-REVERSED=100", "; 100.00% go to the wrong"),
+                    ("f 1:g 1..8 -symbol; g 5", "g{5:f{1}}", "100 FIT-STACK-REVERSED=100",
+                     "; 100.00% go to the wrong code; the loss"),
                     release="gcc-16")
 
     def test_probe_ids(self):
