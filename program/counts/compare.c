@@ -18,9 +18,10 @@ static const double small_function = 10, small_share = 5e-6;
 struct attempt {
     struct way way;
     struct counts counts;
-    double scale;         /* of the profile's counts to these */
-    struct faults faults; /* of the records */
-    double missing;       /* the part of the faults where the profile has too little */
+    const uint64_t *due_calls; /* by record: the sum of its targets in `counts` */
+    double scale;              /* of the profile's counts to these */
+    struct faults faults;      /* of the records */
+    double missing;            /* the part of the faults where the profile has too little */
 };
 
 struct comparison {
@@ -146,7 +147,7 @@ static double scale_of(struct pool *pool, const uint64_t *claimed, const uint64_
 static void measure(const struct comparison *comparison, struct attempt *attempt) {
     attempt->faults = (struct faults){0};
     attempt->missing = 0;
-    const uint64_t *due_calls = calls_by_record(&comparison->outline, attempt->counts.targets);
+    const uint64_t *due_calls = attempt->due_calls;
     for (uint32_t i = 0; i < comparison->outline.records.count; i++) {
         if (!is_compared(comparison, i))
             continue;
@@ -165,21 +166,22 @@ static void measure(const struct comparison *comparison, struct attempt *attempt
 
 /* The claimed records, as they would be if none had been raised to its targets. */
 static const uint64_t *unraised_claims(const struct comparison *comparison,
-                                       const struct counts *counts) {
+                                       const struct attempt *attempt) {
     size_t count = comparison->outline.records.count;
-    const uint64_t *due_calls = calls_by_record(&comparison->outline, counts->targets);
+    const uint64_t *due_calls = attempt->due_calls, *counted = attempt->counts.records;
     uint64_t *claims = pool_allocate(comparison->pool, count, sizeof *claims);
     for (size_t i = 0; i < count; i++) {
         claims[i] = comparison->claims.records[i];
-        if (due_calls[i] > counts->records[i] && claims[i] == comparison->claimed_calls[i])
-            claims[i] = (uint64_t)((fit_sum)claims[i] * counts->records[i] / due_calls[i]);
+        if (due_calls[i] > counted[i] && claims[i] == comparison->claimed_calls[i])
+            claims[i] = (uint64_t)((fit_sum)claims[i] * counted[i] / due_calls[i]);
     }
     return claims;
 }
 
 static struct attempt attempt_at(const struct comparison *comparison, struct way way) {
     struct attempt attempt = {.way = way, .counts = counts_of(&comparison->outline, way)};
-    attempt.scale = scale_of(comparison->pool, unraised_claims(comparison, &attempt.counts),
+    attempt.due_calls = calls_by_record(&comparison->outline, attempt.counts.targets);
+    attempt.scale = scale_of(comparison->pool, unraised_claims(comparison, &attempt),
                              attempt.counts.records, comparison->outline.records.count);
     measure(comparison, &attempt);
     return attempt;

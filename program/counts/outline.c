@@ -84,11 +84,6 @@ const span_list *outline_spans(const struct outline *outline) {
     return outline->places == PROGRAM_PROBES ? &program->probe_spans : &program->line_spans;
 }
 
-struct sprof42_name function_name(const struct program *program, uint32_t function) {
-    const struct function *entry = program_function(program, function);
-    return entry->name ? sprof42_name_of(entry->name) : (struct sprof42_name){.md5 = entry->md5};
-}
-
 /* Discriminators are merged for a release that drops them, or that numbers them in another way. */
 struct outline outline_new(struct pool *pool, const struct recording *recording,
                            struct profile_kind kind, function_naming *naming) {

@@ -84,7 +84,5 @@ uint32_t outline_target(struct outline *outline, uint32_t record, uint32_t funct
 uint32_t original_function(const struct program *program, uint32_t function);
 /* Clang gives these one name in every source file, so their counts would be applied to others. */
 bool is_initializer(const struct outline *outline, uint32_t function);
-/* A hash, if a late pass made the function without a descriptor. */
-struct sprof42_name function_name(const struct program *program, uint32_t function);
 
 #endif

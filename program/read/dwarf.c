@@ -12,8 +12,8 @@
 enum {
     AT_GNU_DISCRIMINATOR = 0x2136, /* older dwarf.h lacks the name */
     MAX_NESTING = 2000,
-    /* Later definitions of one name are compared with only this many of the earlier. */
     ALIASES_COMPARED = 16, /* of the symbols at one address, which a linker may fold by thousands */
+    /* Later definitions of one name are compared with only this many of the earlier. */
     RECENT_DEFINITIONS = 64,
 };
 
@@ -242,19 +242,15 @@ static void walk_below(struct walker *walker, Dwarf_Die *top, uint32_t copy) {
     walker->stack.count = 0;
 }
 
-static struct sprof42_name name_of_function(const struct unit *unit, uint32_t function) {
-    return sprof42_name_of(program_function(unit->program, function)->name);
-}
-
 /* Of the variants of a constructor or destructor at one address, the base one has the code. */
 static uint32_t owner_of_code(const struct unit *unit, const struct symbol *symbol) {
     const struct layout *layout = &unit->binary->layout;
     size_t first = layout_symbol_from(layout, symbol->address);
     for (size_t i = first; i < layout->symbols.count && i < first + ALIASES_COMPARED; i++) {
         const struct symbol *other = &layout->symbols.items[i];
-        struct sprof42_name name = name_of_function(unit, other->function);
+        struct sprof42_name name = function_name(unit->program, other->function);
         if (other->address == symbol->address &&
-            name_is_variant_of(name_of_function(unit, symbol->function), name) &&
+            name_is_variant_of(function_name(unit->program, symbol->function), name) &&
             name_is_variant(name, '2'))
             return other->function;
     }
@@ -270,7 +266,7 @@ static uint32_t define_top_level(struct unit *unit, Dwarf_Die *die, uint64_t add
     if (first < binary->layout.symbols.count &&
         binary->layout.symbols.items[first].address == address && !linkage_name(die)) {
         struct sprof42_name symbol =
-            name_of_function(unit, owner_of_code(unit, &binary->layout.symbols.items[first]));
+            function_name(unit->program, owner_of_code(unit, &binary->layout.symbols.items[first]));
         const char *name = inherited_string(die, DW_AT_name);
         if (!name || name_is_mangled(symbol))
             index = program_define(unit->program, sprof42_lookup_origin(symbol));

@@ -292,3 +292,8 @@ void program_finish(struct program *program) {
     sort_spans(&program->probe_spans);
     program->built_by = main_compiler(program);
 }
+
+struct sprof42_name function_name(const struct program *program, uint32_t function) {
+    const struct function *entry = program_function(program, function);
+    return entry->name ? sprof42_name_of(entry->name) : (struct sprof42_name){.md5 = entry->md5};
+}

@@ -160,4 +160,7 @@ struct span_range spans_between(const span_list *spans, uint64_t low, uint64_t l
 /* The index of the first symbol at or after the address. */
 size_t layout_symbol_from(const struct layout *layout, uint64_t address);
 
+/* A hash, if a late pass made the function without a descriptor. */
+struct sprof42_name function_name(const struct program *program, uint32_t function);
+
 #endif
